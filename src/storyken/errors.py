@@ -1,0 +1,29 @@
+"""Every error that storyken raises on purpose. Each message names the cause and, where it can, the cure."""
+
+
+class StorykenError(Exception):
+    """The base of all the others."""
+
+
+class InvalidInputError(StorykenError, ValueError):
+    """The request makes no sense as it stands. Nothing was written."""
+
+
+class TooLargeError(InvalidInputError):
+    """The input is past a stated limit."""
+
+
+class NotFoundError(StorykenError, LookupError):
+    """No such story, world, event, character, entry or checkpoint."""
+
+
+class ConflictError(StorykenError):
+    """The request clashes with what is stored, such as an id that is already taken."""
+
+
+class StorageError(StorykenError):
+    """The database cannot be opened, read or written."""
+
+
+class EmbedderError(StorykenError):
+    """The embedding model cannot be loaded or did not answer. Recall then goes on by keywords."""

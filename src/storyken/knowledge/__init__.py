@@ -1,0 +1,1 @@
+"""Who was where, and the gate that turns that into viewpoints."""

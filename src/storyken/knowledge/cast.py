@@ -1,0 +1,126 @@
+"""Who is in a story: the characters that the author declared, and newcomers who have spoken."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+
+from storyken.errors import InvalidInputError
+from storyken.story.events import Details, NewEvent
+from storyken.story.names import VIEWERS, Roster, fold
+from storyken.story.timeline import Voice
+from storyken.story.world import Character, Options, Setting
+
+NEWCOMER = "~"
+
+
+def newcomer_id(name: str) -> str:
+    """Made from the name alone, so that a newcomer is the same person however the story is edited."""
+    return NEWCOMER + blake2b(fold(name).encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """A character, or the reader, the narrator or the author. `ids` are all that stand for them in events."""
+
+    name: str
+    ids: frozenset[str]
+    character: Character | None = None
+    role: str | None = None
+
+
+@dataclass(eq=False)
+class Cast:
+    setting: Setting
+    options: Options
+    speakers: frozenset[Voice]
+    _viewers: dict[str, Viewer] = field(default_factory=dict)
+
+    @cached_property
+    def _merged(self) -> dict[str, str]:
+        """A newcomer who bears a declared character's name or alias is that character."""
+        declared = self.setting.characters
+        return {
+            newcomer_id(name): character.id
+            for character in declared.values()
+            for name in (character.name, *character.aliases)
+            if self.setting.roster.exactly(name) == [character.id] and newcomer_id(name) not in declared
+        }
+
+    def identify(self, person: str) -> str:
+        return self._merged.get(person, person) if person.startswith(NEWCOMER) else person
+
+    @cached_property
+    def characters(self) -> dict[str, Character]:
+        characters = dict(self.setting.characters)
+        spoken = [(name, person) for person, name in self.speakers if person and name]
+        # Of several spellings, "Bram" is kept before "BRAM".
+        for name, person in sorted(spoken, key=lambda voice: (not voice[0].istitle(), voice)):
+            if self.identify(person) not in characters:
+                characters[person] = Character.model_construct(id=person, name=name)
+        return characters
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster((c.id, c.name, c.aliases) for c in self.characters.values())
+
+    @cached_property
+    def pair(self) -> tuple[str, ...] | None:
+        """The character and the player, if the story is about just one character."""
+        declared, player = self.setting.characters, self.options.player
+        leads = declared if self.options.leads is None else self.options.leads
+        others = [person for person in leads if person != player and person in declared]
+        return tuple(filter(None, (*others, player))) if len(others) == 1 else None
+
+    def viewer(self, written: str) -> Viewer:
+        """A character called Author is only a character. "@author" always means the author."""
+        if written not in self._viewers:
+            role = fold(written).removeprefix("@")
+            if role in VIEWERS and (written.startswith("@") or not self.roster.matching(written)):
+                return Viewer(role, frozenset({f"@{role}"}), role=role)
+            character = self.characters[self.roster.one(written)]
+            ids = {character.id, *(other for other, person in self._merged.items() if person == character.id)}
+            self._viewers[written] = Viewer(character.name, frozenset(ids), character)
+        return self._viewers[written]
+
+    def names(self, people: Iterable[str]) -> list[str]:
+        """The main names of those of these people who are in the cast, in alphabetical order."""
+        members = {self.identify(person) for person in people} & self.characters.keys()
+        return sorted(self.characters[person].name for person in members)
+
+    def joined_by(self, events: Iterable[NewEvent]) -> "Cast":
+        """The cast once these events' speakers are in it."""
+        voices = [self._voice(written) for written in dict.fromkeys(e.speaker for e in events if e.kind != "note")]
+        new = [voice for voice in voices if voice[0] and voice[0] not in self.characters]
+        return Cast(self.setting, self.options, self.speakers.union(new)) if new else self
+
+    def details(self, event: NewEvent) -> tuple[Details, list[str]]:
+        """An event's people as ids, and a warning for each name in `present` that placed nobody."""
+        present, warnings = self.placed(event.present)
+        speaker, name = self._voice(event.speaker) if event.kind != "note" else (None, None)
+        return Details(speaker, name, present, self.pair, event.place, event.date), warnings
+
+    def placed(self, names: Iterable[str] | None) -> tuple[tuple[str, ...] | None, list[str]]:
+        if names is None:
+            return None, []
+        present, warnings = set(), []
+        for written in names:
+            people = self.roster.matching(written)
+            if len(people) > 1:
+                warnings.append(f"{self.roster.doubt(written, people)}, so it placed nobody.")
+                continue
+            if not people:
+                warnings.append(f"{written!r} is not in the cast, so it places nobody until they speak or are added.")
+            present.add(people[0] if people else newcomer_id(written))
+        return tuple(sorted(present)), warnings
+
+    def _voice(self, written: str | None) -> Voice:
+        if written is None:
+            return None, None
+        # Short forms count only for declared characters: a new "Guard" is not the "Second Guard" who spoke before.
+        people = self.roster.exactly(written) or self.setting.roster.matching(written)
+        if len(people) > 1:
+            raise InvalidInputError(f"The speaker {self.roster.doubt(written, people)}. Use the full name or the id.")
+        if people and (people[0] in self.setting.characters or people[0] == written):
+            return people[0], self.characters[people[0]].name
+        return people[0] if people else newcomer_id(written), written

@@ -1,0 +1,66 @@
+"""What the gate hands out. Nothing that ranks or writes a context reads anything else."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from storyken.knowledge.cast import Viewer
+from storyken.story.columns import Flags, Ints
+from storyken.story.events import Kind
+from storyken.story.world import Entry
+
+
+class View(NamedTuple):
+    """What one viewer perceived of one event."""
+
+    event: str
+    kind: Kind
+    speaker: str | None
+    text: str
+    own: bool  # the viewer is its speaker
+
+
+class Person(NamedTuple):
+    """A character as the viewer knows them."""
+
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    pronouns: str | None
+    sheet: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Lore:
+    """The part of the setting that a viewer knows. It outlives changes to the timeline."""
+
+    entries: Sequence[Entry]
+    people: Mapping[str, Person]
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    """The views, entries and people that one viewer may see. The arrays have one item per view, in story order."""
+
+    viewer: Viewer
+    view: Callable[[int], View]
+    text: Ints  # numbers of the views' texts, under which the index keeps them
+    kind: Ints
+    voice: Ints  # positions in `voices`
+    voices: Mapping[int, Person]  # those whom the viewer has heard speak
+    after_gap: Flags  # the viewer missed something just before this view
+    away: bool  # they have missed something since their last view
+    company: Sequence[Person]  # who was with them at their last view
+    player: str | None
+    lore: Lore
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+
+class Withheld(NamedTuple):
+    """What the gate kept from a viewer. Only the author's receipt may use it."""
+
+    passages: int
+    stretches: Sequence[tuple[str, str, int]]  # the latest ones missed: first event, last event, how many
+    entries: Sequence[Entry]

@@ -1,0 +1,18 @@
+"""The shapes of the API's plain arguments. The REST server declares its fields with the same ones."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from storyken import limits
+
+DEFAULT_HITS = 10
+DEFAULT_BUDGET = 16_000
+DEFAULT_TURNS = 20
+DEFAULT_MOMENTS = 40
+
+HitLimit = Annotated[int, Field(ge=1, le=limits.RECALL_HITS)]
+Budget = Annotated[int, Field(ge=limits.LEAST_BUDGET, le=limits.MOST_BUDGET)]
+Turns = Annotated[int, Field(ge=0, le=limits.EVENTS_PER_STORY)]
+Moments = Annotated[int, Field(ge=0, le=limits.RECALL_HITS)]
+Count = Annotated[int, Field(ge=1, le=limits.EVENTS_PER_STORY)]

@@ -1,0 +1,92 @@
+"""One revision of a story, as it is being put together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from storyken import limits
+from storyken.errors import TooLargeError
+from storyken.library.live import LiveStory
+from storyken.store import log
+from storyken.store.database import Connection, now
+from storyken.store.log import ChangeRow, Record
+from storyken.story import layer
+from storyken.story.changes import Splice, between, pack
+from storyken.story.events import Event
+from storyken.story.layer import Piece
+from storyken.story.world import Options, Part
+
+
+def write_pieces(connection: Connection, family: str, pieces: Sequence[Piece]) -> list[int]:
+    """Store the pieces that have no number yet, and return the numbers of all."""
+    count = sum(not piece.number for piece in pieces)
+    first = log.reserve(connection, family, count)
+    fresh = iter(range(first, first + count))
+    numbers = [piece.number or next(fresh) for piece in pieces]
+    new = [(number, piece) for number, piece in zip(numbers, pieces, strict=True) if not piece.number]
+    records = [Record(n, n, getattr(p.value, "id", ""), p.kind, "", p.value.model_dump_json()) for n, p in new]
+    log.add_records(connection, family, records)
+    return numbers
+
+
+def new_piece(value: Part | Options, copied: bool = False) -> Piece:
+    return Piece(0, layer.record_kind(value, copied), value)
+
+
+def write_revision(
+    connection: Connection,
+    story: str,
+    revision: int,
+    action: str,
+    splices: Sequence[Splice],
+    returns_to: int | None = None,
+) -> None:
+    made = now()
+    log.add_changes(connection, story, [ChangeRow(revision, action, returns_to, made, splice) for splice in splices])
+
+
+def record_following(connection: Connection, story: str, options: Options) -> None:
+    """Kept on the story's row too, so that one query tells whether the story or its world has changed."""
+    log.update_story(connection, story, follows=options.world if options.follow else None)
+
+
+@dataclass
+class Draft:
+    """`live` shows the story as it was before the draft, until `save`."""
+
+    connection: Connection
+    live: LiveStory
+    action: str
+    returns_to: int | None = None
+    splices: list[Splice] = field(default_factory=list)
+
+    def put_events(self, start: int, stop: int, events: Sequence[Event]) -> None:
+        """Put new versions in place of a stretch of the timeline. One with no origin is a new event."""
+        if start == stop and not events:
+            return
+        if len(self.live.timeline) + len(events) - (stop - start) > limits.EVENTS_PER_STORY:
+            raise TooLargeError(f"A story holds at most {limits.EVENTS_PER_STORY:,} events.")
+        family = self.live.current.family
+        first = log.reserve(self.connection, family, len(events)) if events else 0
+        stored = {details: details.dump() for details in {event.details for event in events}}
+        records = [
+            Record(n, e.origin or n, e.id, e.kind, e.text, stored[e.details]) for n, e in enumerate(events, first)
+        ]
+        log.add_records(self.connection, family, records)
+        self.splices.append(Splice("events", start, stop, pack(range(first, first + len(events)))))
+
+    def put_pieces(self, pieces: Sequence[Piece]) -> None:
+        """Make this the story's whole setting."""
+        numbers = write_pieces(self.connection, self.live.current.family, pieces)
+        self.splices += between("setting", [piece.number for piece in self.live.pieces], numbers)
+
+    def save(self) -> None:
+        """Append to the log, then read it back, so that memory is only ever a fold of the log."""
+        if not self.splices:
+            return
+        live, before = self.live, self.live.options
+        write_revision(self.connection, live.id, live.current.revision + 1, self.action, self.splices, self.returns_to)
+        self.splices = []
+        live.catch_up(self.connection)
+        if (before.world, before.follow) != (live.options.world, live.options.follow):
+            record_following(self.connection, live.id, live.options)
+            live.catch_up(self.connection)

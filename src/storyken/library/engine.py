@@ -1,0 +1,113 @@
+"""What all of a library's stories share: the database, the embedder, and the stories held in memory."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from storyken.errors import InvalidInputError, NotFoundError, StorageError
+from storyken.library.draft import Draft
+from storyken.library.live import LiveStory, Worlds
+from storyken.library.settings import DEFAULT_EMBEDDER, Settings
+from storyken.models.embedder import Embedder
+from storyken.recall.encoder import Encoders
+from storyken.store import log
+from storyken.store.database import Database
+
+
+def configured_embedder(settings: Settings) -> Embedder | None:
+    if settings.embedder.casefold() == "none":
+        return None
+    if settings.embedder_url:
+        from storyken.models.remote import RemoteEmbedder
+
+        key = settings.embedder_key.get_secret_value() if settings.embedder_key else None
+        return RemoteEmbedder(settings.embedder_url.get_secret_value(), settings.embedder, key)
+    from storyken.models.local import LocalEmbedder
+
+    return LocalEmbedder(settings.embedder, settings.model_cache.expanduser() / "models")
+
+
+class Engine:
+    def __init__(self, settings: Settings, embedder: Embedder | None = None) -> None:
+        if embedder is None and settings.embedder_url and settings.embedder == DEFAULT_EMBEDDER:
+            raise InvalidInputError("STORYKEN_EMBEDDER_URL is set, so set STORYKEN_EMBEDDER to that server's model.")
+        self.settings = settings
+        self.database = Database(settings.database)
+        self.encoders = Encoders((lambda: embedder) if embedder else partial(configured_embedder, settings))
+        self.worlds = Worlds()
+        self._held: OrderedDict[str, LiveStory] = OrderedDict()
+        self._lock = threading.Lock()
+        self._held_bytes = 0
+        self._closed = False
+
+    def close(self) -> None:
+        self._closed = True
+        self._held.clear()
+        self.database.close()
+
+    def drop_family(self, family: str) -> None:
+        """Take erased text out of memory at once. Other processes do so at their next read."""
+        with self._lock:
+            for live in list(self._held.values()):
+                if (head := live.head) and head.family == family:
+                    self._held_bytes -= self._held.pop(live.id).counted
+
+    @contextmanager
+    def reading(self, story: str) -> Iterator[LiveStory]:
+        """The story, up to date with every write that any process has acknowledged."""
+        with self._holding(story) as live:
+            if log.peek(self.database, story) != live.head:
+                with self.database.read() as connection:
+                    live.catch_up(connection)
+            yield live
+
+    @contextmanager
+    def changing(self, story: str, action: str) -> Iterator[Draft]:
+        """A draft of one revision. It is written when the block ends, unless it is empty or the block fails."""
+        with self.reading(story) as live:
+            head = live.head
+            try:
+                with self.database.write() as connection:
+                    live.catch_up(connection)
+                    head = live.head
+                    draft = Draft(connection, live, action)
+                    yield draft
+                    draft.save()
+            except BaseException:
+                if live.head != head:  # memory is ahead of a commit that failed
+                    live.reset()
+                raise
+
+    @contextmanager
+    def _holding(self, story: str) -> Iterator[LiveStory]:
+        if self._closed:
+            raise StorageError("The library is closed. Use its stories inside the `with` block.")
+        with self._lock:
+            live = self._held.get(story) or self._held.setdefault(story, LiveStory(story, self.database, self.worlds))
+            self._held.move_to_end(story)
+        with live.lock:
+            try:
+                yield live
+            except NotFoundError:
+                if live.head is None or not log.exists(self.database, story):
+                    live.reset()
+                raise
+            finally:
+                self._account(live)
+
+    def _account(self, live: LiveStory) -> None:
+        """Let go of the stories least recently used, once those held pass the memory setting."""
+        size = live.nbytes
+        if size == live.counted and live.head:
+            return
+        with self._lock:
+            if self._held.get(live.id) is not live:
+                return
+            self._held_bytes += size - live.counted
+            live.counted = size
+            if live.head is None:
+                self._held_bytes -= self._held.pop(live.id).counted
+            while self._held_bytes > self.settings.memory_mb * 2**20 and len(self._held) > 1:
+                self._held_bytes -= self._held.popitem(last=False)[1].counted

@@ -1,0 +1,61 @@
+"""Delete and purge: the only two things that destroy what a story was told."""
+
+from storyken.errors import NotFoundError
+from storyken.library.draft import write_revision
+from storyken.library.engine import Engine
+from storyken.library.results import Purged, StorySummary
+from storyken.store import encodings, erasing, log
+from storyken.store.database import Connection
+from storyken.story import layer
+from storyken.story.changes import Splice, fold
+from storyken.story.events import KINDS, Event, load_details
+from storyken.story.world import Entry
+
+
+def delete_story(engine: Engine, story: str) -> None:
+    with engine.database.write() as connection:
+        family = log.head(connection, story).family
+        own = log.ever_held(connection, [story])
+        erasing.erase_story(connection, story)
+        if relatives := [row.id for row in log.rows(connection, family=family)]:
+            shared = log.ever_held(connection, relatives)
+            erasing.erase_records(connection, family, own - shared)
+        else:
+            shared = set()
+            erasing.erase_family(connection, family)
+        _erase_derived(connection, family, shared)
+    engine.drop_family(family)
+    engine.database.scrub()
+
+
+def purge(engine: Engine, story: str, event_id: str) -> Purged:
+    with engine.database.write() as connection:
+        family = log.head(connection, story).family
+        held = {row: log.ever_held(connection, [row.id]) for row in log.rows(connection, family=family)}
+        own = next(numbers for row, numbers in held.items() if row.id == story)
+        doomed = erasing.versions(connection, family, event_id, own)
+        if not doomed:
+            raise NotFoundError(f"The story has never had an event {event_id!r}.")
+        touched = [row for row, numbers in held.items() if numbers & doomed]
+        for row in touched:
+            standing = fold(log.splices(connection, row.id, 0, row.revision))["events"]
+            cuts = [Splice("events", at, at + 1, "") for at, number in enumerate(standing) if number in doomed]
+            if cuts:
+                write_revision(connection, row.id, row.revision + 1, "purge", cuts[::-1])
+        erasing.erase_records(connection, family, doomed)
+        _erase_derived(connection, family, set().union(*held.values()))
+        stories = [StorySummary(*log.row(connection, row.id)) for row in touched]
+    engine.drop_family(family)
+    engine.database.scrub()
+    return Purged(len(doomed), stories)
+
+
+def _erase_derived(connection: Connection, family: str, surviving: set[int]) -> None:
+    """Keep only what was derived from records that still exist."""
+    texts = []
+    for number, origin, id_, kind, text, details in log.load_records(connection, family, list(surviving)).values():
+        if kind in KINDS:
+            texts.append(Event(number, origin, id_, kind, text, load_details(details)).wording)
+        elif isinstance(entry := layer.parse(kind, details), Entry):
+            texts.append(entry.wording)
+    encodings.keep_only(connection, family, set(map(encodings.digest, texts)))

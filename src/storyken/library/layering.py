@@ -1,0 +1,164 @@
+"""Changes to a story's own layer: its characters, entries and options, and its copy of the world."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from storyken.errors import ConflictError, InvalidInputError, NotFoundError
+from storyken.knowledge.cast import newcomer_id
+from storyken.library import reading
+from storyken.library.draft import Draft, new_piece, record_following, write_pieces, write_revision
+from storyken.library.engine import Engine
+from storyken.library.live import LiveStory
+from storyken.library.parts import find
+from storyken.store import log, worlds
+from storyken.store.database import Connection
+from storyken.story import authoring
+from storyken.story.changes import Splice, pack
+from storyken.story.layer import Piece
+from storyken.story.world import Character, Entry, Options, Part, PartKind, Setting, kind_of
+
+
+def begin(
+    connection: Connection,
+    story: str,
+    title: str,
+    world: Setting,
+    options: Options,
+    cast: Sequence[Character] | None,
+    player: Character | None,
+    entries: Sequence[Entry],
+) -> None:
+    """Write a new story's first revision. A bare name that the world knows stands for that character."""
+
+    def known(character: Character, setting: Setting) -> str | None:
+        bare = not (character.aliases or character.pronouns or character.sheet)
+        key = character.id or character.name
+        return setting.roster.one(key) if bare and setting.roster.matching(key) else None
+
+    own = authoring.identified(world, [character for character in cast or () if not known(character, world)])
+    leads = [*filter(None, (known(character, world) for character in cast or ())), *(part.id for part in own)]
+    everyone = Setting.of([*world.parts, *own])
+    player_id = player and known(player, everyone)
+    if player and not player_id:
+        own += authoring.identified(everyone, [player])
+        player_id = own[-1].id
+    own = authoring.added(world, [*own, *entries])
+    chosen = tuple(leads) if cast is not None and options.world else None
+    options = options.model_copy(update={"player": player_id, "leads": chosen})
+
+    copies = [] if options.follow else [new_piece(part, copied=True) for part in world.parts]
+    family = log.new_family(connection)
+    log.new_story(connection, story, family, title)
+    numbers = write_pieces(connection, family, [new_piece(options), *copies, *map(new_piece, own)])
+    write_revision(connection, story, 1, "create", [Splice("setting", 0, 0, pack(numbers))])
+    record_following(connection, story, options)
+
+
+def _with_options(pieces: Sequence[Piece], **changes: object) -> list[Piece]:
+    """The options are always the first piece."""
+    options = pieces[0].value.model_copy(update=changes)
+    return list(pieces) if options == pieces[0].value else [new_piece(options), *pieces[1:]]
+
+
+def _with_world(draft: Draft, follow: bool) -> list[Piece]:
+    """The pieces with a fresh copy of the world, or with none if the story is to follow it."""
+    live, world = draft.live, draft.live.options.world
+    if world is None:
+        raise InvalidInputError("The story is not set in a world, so there is none to sync with or follow.")
+    if not worlds.rows(draft.connection, id=world) and (follow or not live.options.follow):
+        raise NotFoundError("The story's world no longer exists. The story keeps its own copy.")
+    held = {(piece.kind, getattr(piece.value, "id", "")): piece for piece in live.pieces if piece.copied}
+    copies = []
+    for part in [] if follow else live.worlds.setting(draft.connection, world).parts:
+        fresh = new_piece(part, copied=True)
+        old = held.get((fresh.kind, part.id))
+        copies.append(old if old and old.value.model_dump_json() == part.model_dump_json() else fresh)
+    options, *own = [piece for piece in live.pieces if not piece.copied]
+    return _with_options([options, *copies, *own], follow=follow)
+
+
+def sync(draft: Draft) -> None:
+    draft.put_pieces(_with_world(draft, draft.live.options.follow))
+
+
+def configure(draft: Draft, changes: Mapping[str, object]) -> None:
+    """`changes` may hold `follow`, `shared_history` and `player`."""
+    live, changes = draft.live, dict(changes)
+    follow = bool(changes.pop("follow", live.options.follow))
+    pieces = live.pieces if follow == live.options.follow else _with_world(draft, follow)
+    if isinstance(player := changes.get("player"), str):
+        character = live.cast.characters[live.cast.roster.one(player)]
+        changes["player"] = character.id
+        if character.id not in live.cast.setting.characters:
+            pieces = [*pieces, new_piece(character)]
+    draft.put_pieces(_with_options(pieces, **changes))
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A story as a holder of parts. Changing a part that came from the world changes it for this story alone."""
+
+    engine: Engine
+    story: str
+
+    def setting(self) -> Setting:
+        with self.engine.reading(self.story) as live:
+            return _with_newcomers(live)
+
+    def add(self, parts: Sequence[Part]) -> list[Part]:
+        with self.engine.changing(self.story, "add to setting") as draft:
+            live = draft.live
+            # A newcomer who is given a sheet stays the same person.
+            parts = [_as_newcomer(part, live) for part in parts]
+            promoted = {p.id for p in parts if isinstance(p, Character)} - live.cast.setting.characters.keys()
+            others = {person: c for person, c in live.cast.characters.items() if person not in promoted}
+            new = authoring.added(Setting(others, live.cast.setting.entries), parts)
+            leads = live.options.leads
+            joined = None if leads is None else (*leads, *(part.id for part in new if isinstance(part, Character)))
+            draft.put_pieces(_with_options([*live.pieces, *map(new_piece, new)], leads=joined))
+        reading.index(self.engine, self.story, texts=[], lore=True)
+        return new
+
+    def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part:
+        with self.engine.changing(self.story, "update setting") as draft:
+            setting, pieces = _with_newcomers(draft.live), list(draft.live.pieces)
+            old = find(setting, kind, key)
+            new = authoring.updated(setting, old, changes)
+            if new != old:
+                at = _own_position(pieces, old)
+                pieces[at : at + 1] = [new_piece(new)]
+                draft.put_pieces(pieces)
+        reading.index(self.engine, self.story, texts=[], lore=True)
+        return new
+
+    def remove(self, kind: PartKind, key: str) -> None:
+        with self.engine.changing(self.story, "remove from setting") as draft:
+            live, pieces = draft.live, list(draft.live.pieces)
+            part = find(_with_newcomers(live), kind, key)
+            speakers = {live.cast.identify(person) for person, _ in live.cast.speakers if person}
+            if kind == "character" and part.id in speakers:
+                raise ConflictError(f"{key!r} speaks in this story. Retract their lines before removing them.")
+            at = _own_position(pieces, part)
+            del pieces[at : at + 1]
+            options = live.options
+            without = tuple(dict.fromkeys([*options.without, (kind, part.id)])) if options.world else ()
+            player = None if (kind, part.id) == ("character", options.player) else options.player
+            draft.put_pieces(_with_options(pieces, without=without, player=player))
+
+
+def _with_newcomers(live: LiveStory) -> Setting:
+    return Setting(live.cast.characters, live.cast.setting.entries)
+
+
+def _as_newcomer(part: Part, live: LiveStory) -> Part:
+    if isinstance(part, Character) and not part.id:
+        person = newcomer_id(part.name)
+        if person in live.cast.characters and person not in live.cast.setting.characters:
+            return part.model_copy(update={"id": person})
+    return part
+
+
+def _own_position(pieces: Sequence[Piece], part: Part) -> int:
+    """Where the story's own version of this part is, or the end if it has none."""
+    keys = [(piece.kind, getattr(piece.value, "id", "")) for piece in pieces]
+    return keys.index((kind_of(part), part.id)) if (kind_of(part), part.id) in keys else len(pieces)

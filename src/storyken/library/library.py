@@ -1,0 +1,146 @@
+"""A data folder's stories and worlds."""
+
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any, Self, TypeVar
+
+from storyken.errors import InvalidInputError, NotFoundError, StorykenError
+from storyken.library import layering, reading
+from storyken.library.engine import Engine
+from storyken.library.results import StorySummary, WorldInfo
+from storyken.library.settings import Settings
+from storyken.library.story import Story
+from storyken.library.world import Core, World
+from storyken.models.embedder import Embedder
+from storyken.recall.index import Progress
+from storyken.store import encodings, log, worlds
+from storyken.story import authoring
+from storyken.story.fields import Id, Name, checked
+from storyken.story.names import fold
+from storyken.story.world import Character, Entry, Options, Setting
+
+CharacterInput = Character | Mapping[str, Any] | str
+EntryInput = Entry | Mapping[str, Any]
+T = TypeVar("T")
+
+
+def open(
+    folder: str | PathLike[str] | None = None, *, embedder: Embedder | str | None = None, **settings: Any
+) -> "Library":
+    """Open the library in a folder, making it if need be. With no folder, open the user's own.
+
+    `embedder` is a model's name or folder, "none" for keywords alone, or an object of your own.
+    Other keywords are the `STORYKEN_` settings in lower case, and win over the environment.
+    """
+    if isinstance(embedder, str):
+        settings["embedder"], embedder = embedder, None
+    return Library(Settings.read(home=folder, **settings), embedder)
+
+
+class Library:
+    """Threads may share one, and several processes may open the same folder."""
+
+    def __init__(self, settings: Settings, embedder: Embedder | None = None) -> None:
+        self.settings = settings
+        self._engine = Engine(settings, embedder)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def create_story(
+        self,
+        title: str | None = None,
+        *,
+        cast: Iterable[CharacterInput] | None = None,
+        player: CharacterInput | None = None,
+        entries: Iterable[EntryInput] = (),
+        world: World | str | None = None,
+        follow: bool = False,
+        shared_history: bool = False,
+        id: str | None = None,
+    ) -> Story:
+        """Start a story. In a world, `cast` says who it is about, and may add characters of its own."""
+        if follow and world is None:
+            raise InvalidInputError("`follow` needs a `world` to follow.")
+        world_id = world.id if isinstance(world, World) else world and self.world(world).id
+        switches = {"world": world_id, "follow": follow, "shared_history": shared_history}
+        story = checked(Id | None, id, "id") or authoring.new_id()
+        with self._engine.database.write() as connection:
+            layering.begin(
+                connection,
+                story,
+                title=checked(Name, title or "Untitled", "title"),
+                world=self._engine.worlds.setting(connection, world_id),
+                options=checked(Options, switches, "story"),
+                cast=checked(list[Character] | None, cast, "cast"),
+                player=checked(Character | None, player, "player"),
+                entries=checked(list[Entry], entries, "entries"),
+            )
+        return Story(self._engine, story)
+
+    def story(self, key: str) -> Story:
+        """A story by its id, or by its title if no other has it."""
+        key = checked(Id | Name, key, "story")
+        if not log.exists(self._engine.database, key):
+            key = _only("story", key, [story.id for story in self.stories() if fold(story.title) == fold(key)])
+        return Story(self._engine, key)
+
+    def stories(self) -> list[StorySummary]:
+        with self._engine.database.read() as connection:
+            return [StorySummary(*row) for row in log.rows(connection)]
+
+    def create_world(
+        self, name: str, *, characters: Iterable[CharacterInput] = (), entries: Iterable[EntryInput] = ()
+    ) -> World:
+        people: list[Character] = checked(list[Character], characters, "characters")
+        lore: list[Entry] = checked(list[Entry], entries, "entries")
+        world, parts = authoring.new_id(), authoring.added(Setting(), [*people, *lore])
+        with self._engine.database.write() as connection:
+            worlds.create(connection, world, checked(Name, name, "name"))
+            worlds.add_parts(connection, world, parts)
+        Core(self._engine, world).index(parts)
+        return World(self._engine, world)
+
+    def world(self, key: str) -> World:
+        """A world by its id, or by its name if no other has it."""
+        known, key = self.worlds(), checked(Name, key, "world")
+        matches = [w.id for w in known if w.id == key] or [w.id for w in known if fold(w.name) == fold(key)]
+        return World(self._engine, _only("world", key, matches))
+
+    def worlds(self) -> list[WorldInfo]:
+        with self._engine.database.read() as connection:
+            return [WorldInfo(row.id, row.name, row.created) for row in worlds.rows(connection)]
+
+    def prepare(self) -> list[str]:
+        """Load the embedder now, downloading it if need be, and not at the first read. Returns any warning."""
+        return self._engine.encoders.run(lambda _, warnings: warnings)
+
+    def reindex(self, progress: Progress | None = None) -> None:
+        """Encode every story with the current embedder now, and drop other models' vectors.
+
+        After a change of model, a story's first read would do the same for that story.
+        """
+        model, problems = self._engine.encoders.run(lambda encoder, warnings: (encoder.name, warnings))
+        for world in self.worlds():
+            core = Core(self._engine, world.id)
+            core.index(core.setting().parts, progress)
+        for story in self.stories():
+            problems += reading.index(self._engine, story.id, None, lore=True, progress=progress)
+        if problems:
+            raise StorykenError(f"Reindexing did not finish. {problems[0]}")
+        with self._engine.database.write() as connection:
+            encodings.drop_other_models(connection, model)
+
+
+def _only(kind: str, key: str, matches: list[str]) -> str:
+    if len(matches) > 1:
+        raise InvalidInputError(f"More than one {kind} is called {key!r}. Use an id: {', '.join(matches[:10])}.")
+    if not matches:
+        raise NotFoundError(f"There is no {kind} {key!r}. List them to see their ids.")
+    return matches[0]

@@ -1,0 +1,78 @@
+"""The characters and the entries of a world or a story, edited in the same way in both."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from storyken.errors import NotFoundError
+from storyken.story.fields import checked
+from storyken.story.names import fold
+from storyken.story.world import Character, Entry, Part, PartKind, Setting
+
+P = TypeVar("P", Character, Entry)
+
+
+class Holder(Protocol):
+    """A world, or a story's layer."""
+
+    def setting(self) -> Setting: ...
+    def add(self, parts: Sequence[Part]) -> list[Part]: ...
+    def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part: ...
+    def remove(self, kind: PartKind, key: str) -> None: ...
+
+
+def find(setting: Setting, kind: PartKind, key: str) -> Part:
+    """A character by id or name, or an entry by id or title."""
+    if kind == "character":
+        return setting.characters[setting.roster.one(key)]
+    if key in setting.entries:
+        return setting.entries[key]
+    titled = [entry for entry in setting.entries.values() if entry.title and fold(entry.title) == fold(key)]
+    if len(titled) != 1:
+        raise NotFoundError(f"{'Several entries are' if titled else 'No entry is'} called {key!r}. Use the entry's id.")
+    return titled[0]
+
+
+class Parts(Generic[P]):
+    """`story.characters`, `story.entries`, and the same on a world."""
+
+    def __init__(self, holder: Holder, shape: type[P]) -> None:
+        self._holder = holder
+        self._shape: type[P] = shape
+        self._kind: PartKind = "character" if shape is Character else "entry"
+
+    def __iter__(self) -> Iterator[P]:
+        return iter(self.list())
+
+    def __len__(self) -> int:
+        return len(self._holder.setting().holding(self._kind))
+
+    def extend(self, parts: Sequence[P | Mapping[str, Any] | str]) -> Sequence[P]:
+        """Add several, all or none. They may name each other in `known_by`."""
+        new: Sequence[Part] = checked(list[self._shape], parts, self._kind)  # type: ignore[name-defined]
+        return [self._own(part) for part in self._holder.add(new)]
+
+    def add(self, part: P | Mapping[str, Any] | str | None = None, /, **fields: Any) -> P:
+        """Add one, given whole or as keywords. A lone string is a character's name or an entry's text."""
+        if isinstance(part, str):
+            part = {"name" if self._shape is Character else "text": part}
+        given = part.model_dump(exclude_unset=True) if isinstance(part, Character | Entry) else part or {}
+        new: Part = checked(self._shape, {**given, **fields}, self._kind)
+        return self._own(self._holder.add([new])[0])
+
+    def get(self, key: str) -> P:
+        """A character by id or name, or an entry by id or title."""
+        return self._own(find(self._holder.setting(), self._kind, key))
+
+    def update(self, key: str, /, **changes: Any) -> P:
+        """Change only the fields given. A `sheet` changes part by part, and `None` removes a part."""
+        return self._own(self._holder.update(self._kind, key, changes))
+
+    def remove(self, key: str) -> None:
+        self._holder.remove(self._kind, key)
+
+    def list(self) -> Sequence[P]:
+        return [self._own(part) for part in self._holder.setting().holding(self._kind).values()]
+
+    def _own(self, part: Part) -> P:
+        # A sheet is a dict, so a caller who changed it would change what is held in memory.
+        return cast(P, part.model_copy(update={"sheet": dict(part.sheet)}) if isinstance(part, Character) else part)

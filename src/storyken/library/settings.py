@@ -1,0 +1,46 @@
+"""Settings, from `STORYKEN_` environment variables or from arguments to `storyken.open`."""
+
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from storyken.errors import InvalidInputError
+from storyken.story.fields import explain
+
+DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="STORYKEN_", env_ignore_empty=True, frozen=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("storyken", appauthor=False))
+    database_url: SecretStr | None = None
+    token: SecretStr | None = None
+    embedder: str = DEFAULT_EMBEDDER
+    embedder_url: SecretStr | None = None
+    embedder_key: SecretStr | None = None
+    model_cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("storyken", appauthor=False))
+    memory_mb: int = Field(default=512, ge=1)
+
+    @classmethod
+    def read(cls, **given: object) -> "Settings":
+        try:
+            return cls(**{name: value for name, value in given.items() if value is not None})  # type: ignore[arg-type]
+        except ValidationError as error:
+            raise InvalidInputError(f"A setting is wrong: {explain(error.errors(include_input=False))}") from None
+
+    @property
+    def folder(self) -> Path:
+        return self.home.expanduser().absolute()
+
+    @property
+    def database(self) -> Path:
+        if self.database_url is None:
+            return self.folder / "storyken.db"
+        url = self.database_url.get_secret_value()
+        path = url.removeprefix("sqlite:///")
+        if path in (url, "", ":memory:"):
+            raise InvalidInputError("STORYKEN_DATABASE_URL must name a SQLite file, as in sqlite:///stories.db.")
+        return Path(path).absolute()

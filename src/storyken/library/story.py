@@ -1,0 +1,209 @@
+"""A story, as programs use it."""
+
+from collections.abc import Iterable, Mapping
+from types import EllipsisType
+from typing import Any
+
+from storyken.errors import InvalidInputError
+from storyken.library import archiving, arguments, branching, editing, erasing, layering, reading
+from storyken.library.checkpoints import Checkpoints
+from storyken.library.engine import Engine
+from storyken.library.parts import Parts
+from storyken.library.results import Added, Change, Moved, Purged, Revised, StoryEvent, StoryInfo
+from storyken.recall.compose import Request
+from storyken.recall.context import Context
+from storyken.recall.index import Progress
+from storyken.recall.moments import Recall
+from storyken.store import log
+from storyken.story.authoring import new_id
+from storyken.story.events import NewEvent
+from storyken.story.fields import Id, Name, Prose, Text, checked
+from storyken.story.world import Character, Entry
+
+EventInput = NewEvent | Mapping[str, Any]
+
+
+class Story:
+    """A handle on one timeline. It holds no state, so threads may share it and it never goes stale."""
+
+    def __init__(self, engine: Engine, story_id: str) -> None:
+        self._engine, self.id = engine, story_id
+        self.characters = Parts(layering.Layer(engine, story_id), Character)
+        self.entries = Parts(layering.Layer(engine, story_id), Entry)
+        self.checkpoints = Checkpoints(engine, story_id)
+
+    def __repr__(self) -> str:
+        return f"Story({self.id!r})"
+
+    def recall(
+        self, character: str, query: str, limit: int = arguments.DEFAULT_HITS, *, as_of: str | None = None
+    ) -> Recall:
+        """The passages that this viewer perceived and that best fit a question or a passage."""
+        limit = checked(arguments.HitLimit, limit, "limit")
+        character, query = checked(Name, character, "character"), checked(Prose, query, "query")
+        return reading.recall(self._engine, self.id, character, query, limit, as_of)
+
+    def context(
+        self,
+        character: str,
+        message: str | None = None,
+        budget: int = arguments.DEFAULT_BUDGET,
+        *,
+        speaker: str | None = None,
+        turns: int = arguments.DEFAULT_TURNS,
+        moments: int = arguments.DEFAULT_MOMENTS,
+        as_of: str | None = None,
+    ) -> Context:
+        """What this viewer knows and the message calls to mind, within `budget` tokens.
+
+        The message is not added to the story. `speaker` is who says it: the player, unless given.
+        """
+        request = Request(
+            message=checked(Text, message or "", "message"),
+            speaker=checked(Name | None, speaker, "speaker"),
+            budget=checked(arguments.Budget, budget, "budget"),
+            turns=checked(arguments.Turns, turns, "turns"),
+            moments=checked(arguments.Moments, moments, "moments"),
+        )
+        return reading.context(self._engine, self.id, checked(Name, character, "character"), as_of, request)
+
+    def events(
+        self, after: str | None = None, limit: int | None = None, *, as_of: str | None = None
+    ) -> list[StoryEvent]:
+        """The timeline as the author sees it, from just after one event up to another."""
+        limit = checked(arguments.Count | None, limit, "limit")
+        with self._engine.reading(self.id) as live:
+            positions = range(0 if after is None else live.timeline.end(after), live.timeline.end(as_of))
+            return editing.shown(live, positions[:limit], live.cast_as_of(as_of))
+
+    def event(self, event_id: str) -> StoryEvent:
+        with self._engine.reading(self.id) as live:
+            return editing.shown(live, [live.timeline.position(event_id)])[0]
+
+    def info(self, *, as_of: str | None = None) -> StoryInfo:
+        """The story's title, size, cast, places and options."""
+        with self._engine.reading(self.id) as live, self._engine.database.read() as connection:
+            cast = live.cast_as_of(as_of)
+            end, options = live.timeline.end(as_of), live.options
+            places = [entry.title for entry in cast.setting.entries.values() if entry.kind == "place"]
+            return StoryInfo(
+                *log.row(connection, self.id),
+                events=end,
+                cast=[character.name for character in cast.characters.values()],
+                places=list(dict.fromkeys(filter(None, [*places, *live.timeline.places(end)]))),
+                player=next(iter(cast.names(filter(None, [options.player]))), None),
+                world=options.world,
+                follow=options.follow,
+                shared_history=options.shared_history,
+            )
+
+    def add(
+        self,
+        events: Iterable[EventInput] | EventInput,
+        *,
+        before: str | None = None,
+        after: str | None = None,
+        progress: Progress | None = None,
+    ) -> Added:
+        """Append events, all or none, or insert them before or after another. They are on disk when this returns."""
+        if before is not None and after is not None:
+            raise InvalidInputError("Give `before` or `after`, not both.")
+        batch = [events] if isinstance(events, NewEvent | Mapping) else events
+        sent: list[NewEvent] = checked(list[NewEvent], batch, "events")
+        with self._engine.changing(self.id, "append" if before is after is None else "insert") as draft:
+            timeline = draft.live.timeline
+            added = editing.insert(draft, timeline.end(after) if before is None else timeline.position(before), sent)
+            texts = [timeline.by_id[event.id].wording for event in added]
+        added.warnings.extend(reading.index(self._engine, self.id, texts, progress=progress))
+        return added
+
+    def revise(
+        self, event_id: str, text: str | None = None, present: Iterable[str] | EllipsisType | None = ...
+    ) -> Revised:
+        """Change an event's text, or who was there. `present=None` lets the company carry on from before."""
+        changes: dict[str, object] = {} if text is None else {"text": text}
+        if present is not ...:
+            changes["present"] = present
+        with self._engine.changing(self.id, "revise") as draft:
+            revised = editing.revise(draft, event_id, changes)
+            wording = draft.live.timeline.by_id[event_id].wording
+        revised.warnings.extend(reading.index(self._engine, self.id, [wording]))
+        return revised
+
+    def retract(self, event_id: str) -> Moved:
+        """Take one event off the timeline. It stays in the history, so this can be undone."""
+        with self._engine.changing(self.id, "retract") as draft:
+            position = draft.live.timeline.position(event_id)
+            return editing.remove(draft, position, position + 1)
+
+    def rewind(self, to: str | None) -> Moved:
+        """Take back every event after this one, or with `None` all of them. Edits to the rest are kept."""
+        with self._engine.changing(self.id, "rewind") as draft:
+            timeline = draft.live.timeline
+            return editing.remove(draft, 0 if to is None else timeline.end(to), len(timeline))
+
+    def history(self, limit: int = 100) -> list[Change]:
+        """The latest revisions, oldest first."""
+        limit = checked(arguments.Count, limit, "limit")
+        with self._engine.reading(self.id) as live, self._engine.database.read() as connection:
+            return branching.history(connection, live, limit)
+
+    def restore(self, revision: int) -> Moved:
+        """Return to any revision in the history. That is a change like any other, so it can be undone."""
+        with self._engine.changing(self.id, "restore") as draft:
+            return branching.restore(draft, checked(int, revision, "revision"))
+
+    def undo(self) -> Moved:
+        """Take back the latest change, whatever it was. Each call goes one further back."""
+        with self._engine.changing(self.id, "undo") as draft:
+            return branching.undo(draft)
+
+    def fork(
+        self, at: str | None = None, *, checkpoint: str | None = None, title: str | None = None, id: str | None = None
+    ) -> "Story":
+        """A new story that shares this one's past: all of it, up to an event, or as at a checkpoint."""
+        if at is not None and checkpoint is not None:
+            raise InvalidInputError("Fork at an event or at a checkpoint, not both.")
+        new, title = checked(Id | None, id, "id") or new_id(), checked(Name | None, title, "title")
+        revision = None if checkpoint is None else self.checkpoints.get(checkpoint).revision
+        with self._engine.changing(self.id, "fork") as draft:
+            title = title or log.row(draft.connection, self.id).title
+            branching.fork(draft.connection, draft.live, new, title, draft.live.timeline.end(at), revision)
+        return Story(self._engine, new)
+
+    def update(
+        self,
+        *,
+        title: str | None = None,
+        player: str | EllipsisType | None = ...,
+        follow: bool | None = None,
+        shared_history: bool | None = None,
+    ) -> StoryInfo:
+        """Change the options that are given. A story that stops following its world keeps a copy as of now."""
+        switches = {"follow": follow, "shared_history": shared_history}
+        changes: dict[str, object] = {k: checked(bool, v, k) for k, v in switches.items() if v is not None}
+        if player is not ...:
+            changes["player"] = checked(Name | None, player, "player")
+        with self._engine.changing(self.id, "options") as draft:
+            layering.configure(draft, changes)
+            if title is not None:
+                log.update_story(draft.connection, self.id, title=checked(Name, title, "title"))
+        return self.info()
+
+    def sync(self) -> Moved:
+        """Bring the story's copy of its world up to date. What the story added, changed or removed stays so."""
+        with self._engine.changing(self.id, "sync") as draft:
+            layering.sync(draft)
+            return editing.moved(draft)
+
+    def export(self) -> bytes:
+        """The whole story, with its history and checkpoints, as JSON that `Library.import_data` reads."""
+        return archiving.export_story(self._engine, self.id)
+
+    def purge(self, event_id: str) -> Purged:
+        """Erase every version of an event, from every fork and checkpoint and from the file. It cannot be undone."""
+        return erasing.purge(self._engine, self.id, checked(Id, event_id, "event"))
+
+    def delete(self) -> None:
+        """Erase the story, and all of it that no fork shares. It cannot be undone."""
+        erasing.delete_story(self._engine, self.id)

@@ -1,0 +1,129 @@
+"""A world, as programs use it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from storyken.errors import ConflictError, NotFoundError
+from storyken.library import archiving
+from storyken.library.engine import Engine
+from storyken.library.parts import Parts, find
+from storyken.library.results import WorldInfo
+from storyken.recall import entries
+from storyken.recall.encoder import Encoder
+from storyken.recall.index import Index, Progress
+from storyken.store import encodings, log, worlds
+from storyken.store.database import Connection
+from storyken.store.encodings import Shelf
+from storyken.story import authoring
+from storyken.story.columns import Numbering
+from storyken.story.fields import Name, checked
+from storyken.story.world import Character, Entry, Part, PartKind, Setting
+
+
+@dataclass(frozen=True)
+class Core:
+    """A world as a holder of parts."""
+
+    engine: Engine
+    world: str
+
+    def setting(self) -> Setting:
+        with self.engine.database.read() as connection:
+            return self._setting(connection)
+
+    def add(self, parts: Sequence[Part]) -> list[Part]:
+        with self.changing() as (connection, setting):
+            new = authoring.added(setting, parts)
+            worlds.add_parts(connection, self.world, new)
+        self.index(new)
+        return new
+
+    def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part:
+        with self.changing() as (connection, setting):
+            old = find(setting, kind, key)
+            new = authoring.updated(setting, old, changes)
+            worlds.replace_part(connection, self.world, new)
+            if isinstance(old, Entry) and isinstance(new, Entry) and old.wording != new.wording:
+                forget(connection, [old])
+        self.index([new])
+        return new
+
+    def remove(self, kind: PartKind, key: str) -> None:
+        with self.changing() as (connection, setting):
+            part = find(setting, kind, key)
+            worlds.remove_part(connection, self.world, part)
+            forget(connection, [part])
+        self.engine.database.scrub()
+
+    @contextmanager
+    def changing(self) -> Iterator[tuple[Connection, Setting]]:
+        with self.engine.database.write() as connection:
+            yield connection, self._setting(connection)
+
+    def index(self, parts: Sequence[Part], progress: Progress | None = None) -> None:
+        """Encode entries once here, so that the stories set in this world need not each do it."""
+        if not (lore := [part for part in parts if isinstance(part, Entry)]):
+            return
+        shelf = Shelf(self.engine.database, self.world, lambda connection: bool(worlds.rows(connection, id=self.world)))
+
+        def work(encoder: Encoder, _: list[str]) -> None:
+            index = Index(Numbering[str](), encoder, shelf)
+            index.include(entries.numbered(lore, index), progress)
+
+        self.engine.encoders.run(work)
+
+    def _setting(self, connection: Connection) -> Setting:
+        info(connection, self.world)
+        return self.engine.worlds.setting(connection, self.world)
+
+
+def forget(connection: Connection, parts: Sequence[Part]) -> None:
+    encodings.forget(connection, [encodings.digest(part.wording) for part in parts if isinstance(part, Entry)])
+
+
+def info(connection: Connection, world: str) -> WorldInfo:
+    for row in worlds.rows(connection, id=world):
+        return WorldInfo(row.id, row.name, row.created)
+    raise NotFoundError(f"There is no world {world!r}. List the worlds to see their ids.")
+
+
+class World:
+    """Characters and entries that many stories can start from."""
+
+    def __init__(self, engine: Engine, world_id: str) -> None:
+        self._engine, self.id = engine, world_id
+        self._core = Core(engine, world_id)
+        self.characters = Parts(self._core, Character)
+        self.entries = Parts(self._core, Entry)
+
+    def __repr__(self) -> str:
+        return f"World({self.id!r})"
+
+    def info(self) -> WorldInfo:
+        with self._engine.database.read() as connection:
+            return info(connection, self.id)
+
+    def rename(self, name: str) -> WorldInfo:
+        with self._core.changing() as (connection, _):
+            worlds.rename(connection, self.id, checked(Name, name, "name"))
+        return self.info()
+
+    def export(self) -> bytes:
+        """The whole world, as JSON that `Library.import_data` reads."""
+        with self._engine.database.read() as connection:
+            info(connection, self.id)
+            return archiving.export_world(self._engine, connection, self.id)
+
+    def delete(self) -> None:
+        """Erase the world. Stories keep their own copies; one that follows it must stop first."""
+        with self._core.changing() as (connection, setting):
+            if followers := [row.id for row in log.rows(connection, follows=self.id)]:
+                raise ConflictError(
+                    f"These stories follow the world: {', '.join(followers[:10])}. "
+                    "Set `follow` to false on each, which gives it a copy, or delete it."
+                )
+            worlds.delete(connection, self.id)
+            forget(connection, setting.parts)
+            encodings.keep_only(connection, self.id, ())
+        self._engine.database.scrub()

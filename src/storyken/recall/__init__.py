@@ -1,0 +1,1 @@
+"""Search inside a viewpoint, and the context that is built from it."""

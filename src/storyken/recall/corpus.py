@@ -1,0 +1,93 @@
+"""A viewpoint laid out for search. Every statistic here is counted inside the viewpoint."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyken.knowledge.viewpoint import Person, Viewpoint
+from storyken.models.embedder import pieces
+from storyken.recall import words
+from storyken.recall.index import Index
+from storyken.story.columns import Ints
+from storyken.story.events import SCENE, TIME
+from storyken.story.names import TITLES, fold
+
+_K1, _B = 1.2, 0.75  # BM25's usual constants
+
+
+class Texts:
+    """Some of an index's texts, and how rare each term is among them."""
+
+    def __init__(self, index: Index, numbers: Ints) -> None:
+        index.include(numbers)
+        self.index, self.text, self.count = index, numbers, len(numbers)
+        sizes = index.size.values
+        self.size = sizes[numbers]
+        self._copies = np.bincount(numbers, minlength=len(sizes)).astype(np.float64)
+        self._damping = _K1 * (1 - _B + _B * sizes / (self.size.mean() if self.count else 1))
+
+    @property
+    def outgrown(self) -> bool:
+        """The index has taken in texts that did not exist when this was made."""
+        return len(self._copies) < len(self.index.size.values)
+
+    def holding(self, which: Ints, texts: Ints, terms: int) -> NDArray[np.float64]:
+        """From postings: how many of these texts hold each term."""
+        return np.bincount(which, self._copies[texts], terms).astype(np.float64, copy=False)
+
+    def rarity(self, holding: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.log((self.count + 1) / (holding + 0.5))
+
+    def saturated(self, texts: Ints, times: Ints) -> NDArray[np.float64]:
+        return times * (_K1 + 1) / (times + self._damping[texts])
+
+    def totals(self, texts: Ints, amounts: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From postings: the sum of the amounts for each of these texts."""
+        return np.bincount(texts, amounts, len(self._copies)).astype(np.float64, copy=False)[self.text]
+
+
+class Corpus(Texts):
+    """The passages of a viewpoint, in order. Scene headings and time events only say when a passage was."""
+
+    def __init__(self, viewpoint: Viewpoint, index: Index) -> None:
+        index.include(viewpoint.text)
+        is_heading = viewpoint.kind == SCENE
+        self.viewpoint = viewpoint
+        self.views = np.flatnonzero(~is_heading & (viewpoint.kind != TIME))
+        super().__init__(index, viewpoint.text[self.views])
+        self.heading_views, self.time_views = np.flatnonzero(is_heading), np.flatnonzero(viewpoint.kind == TIME)
+        self.headings = Texts(index, viewpoint.text[self.heading_views])
+        self.scene = is_heading.cumsum()[self.views]  # 0 before the first heading
+        self.gaps = viewpoint.after_gap.cumsum()
+        self.voice = viewpoint.voice[self.views]
+
+        # Passages are neighbours only within a run: no heading and no absence between them.
+        run = self.scene + self.gaps[self.views]
+        order = np.arange(self.count)
+        opens = np.diff(run, prepend=-1) != 0
+        self.follows = (~opens[1:]).astype(np.float32)
+        self.run_start = np.maximum.accumulate(order * opens)
+        self.run_end = np.append(np.flatnonzero(opens)[1:], self.count)[opens.cumsum() - 1] - 1
+        self.scene_starts = np.flatnonzero(np.diff(self.scene, prepend=-1))
+        self.scene_order = (np.diff(self.scene, prepend=-1) != 0).cumsum() - 1
+
+        self.traits = index.traits.values[self.text]
+        self.length = np.log(self.size, dtype=np.float32)
+        self.recency = (order / max(1, self.count)).astype(np.float32)
+        self.spoken = np.zeros(self.voice.max(initial=0) + 1, bool)
+        self.named_by: defaultdict[int, set[int]] = defaultdict(set)
+        for code, person in viewpoint.voices.items():
+            self.spoken[code] = True
+            for term in name_terms(person):
+                self.named_by[term].add(code)
+
+
+def name_terms(person: Person, aliases: bool = True) -> set[int]:
+    """Terms that name this person. A word of several terms, as in Chinese, is known by its pairs."""
+    found: set[int] = set()
+    for name in (person.name, *(person.aliases if aliases else ())):
+        for piece in pieces(name):
+            terms = () if fold(piece) in TITLES else words.analyse(piece)[0]
+            found.update(terms if len(terms) < 2 else words.pairs(np.array(terms, np.uint32)).tolist())
+    return found

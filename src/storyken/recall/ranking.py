@@ -1,0 +1,98 @@
+"""Ranks a viewpoint's passages for a query, and leaves out those that say the same again."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from storyken.models.embedder import Vectors
+from storyken.recall.corpus import Corpus
+from storyken.recall.distinct import Distinct
+from storyken.recall.query import Query
+from storyken.recall.signals import BROAD, CLOSE, examine, survey
+from storyken.story.columns import Ints
+
+Method = Literal["word vectors", "sentence vectors", "keywords"]
+
+_RECENCY = 0.1
+_SPARE_CANDIDATES = 34
+_ROUNDS = 5
+_REASONS = {
+    "words": "shared words",
+    "meaning": "meaning",
+    "words_before": "the line before",
+    "speaker_named": "its speaker is named",
+    "heading": "the scene's date or place",
+}
+_EVIDENT = np.array([0.05, 0.2, 0.15, 0.01, 0.2], np.float32)[:, None]
+_REASON_ROWS = [BROAD.index(signal) for signal in _REASONS]
+
+
+class Found(NamedTuple):
+    passage: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    found: Sequence[Found]
+    signals: Vectors | None = None
+
+    def reasons(self, passages: Sequence[int]) -> list[list[str]]:
+        """For each passage, what spoke for it."""
+        if self.signals is None:
+            return [[] for _ in passages]
+        evident = (self.signals[np.ix_(_REASON_ROWS, passages)] > _EVIDENT).T.tolist()
+        return [[why for why, holds in zip(_REASONS.values(), row, strict=True) if holds] for row in evident]
+
+
+def method(query: Query) -> Method:
+    return "keywords" if query.meaning is None else "sentence vectors" if query.vectors is None else "word vectors"
+
+
+@cache
+def _weights(method: Method) -> tuple[Vectors, Vectors]:
+    """Fitted by benchmarks/fit_ranking.py."""
+    fitted = json.loads(files(__package__).joinpath("weights.json").read_bytes())[method]
+    broad, close = [fitted["broad"][name] for name in BROAD], [fitted["close"][name] for name in BROAD + CLOSE]
+    return np.array(broad, np.float32), np.array(close, np.float32)
+
+
+def best(scores: Vectors, count: int) -> Ints:
+    """Where the highest scores are, leaving out those struck off with minus infinity."""
+    top = scores.argpartition(-count)[-count:] if count < len(scores) else np.arange(len(scores))
+    return top[scores[top] > -np.inf]
+
+
+def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) -> Ranking:
+    """The best passages among the first `before`, or among all."""
+    if not limit or not corpus.count or before == 0:
+        return Ranking([])
+    broad, close = _weights(method(query))
+    surveyed = survey(corpus, query)
+    rough = (broad @ surveyed.signals + _RECENCY * corpus.recency)[:before]
+    if query.meaning is None:
+        rough[~surveyed.signals[[0, 2, 7, 8], :before].any(axis=0)] = -np.inf
+
+    found: list[Found] = []
+    distinct = Distinct(corpus)
+    for attempt in range(_ROUNDS):
+        chosen = best(rough, (limit + _SPARE_CANDIDATES) << attempt)
+        if not len(chosen):
+            break
+        scores = close @ examine(corpus, query, surveyed, chosen) + _RECENCY * corpus.recency[chosen]
+        if found:
+            scores = scores - max(0, scores.max() - found[-1].score)
+        order = np.argsort(-scores, kind="stable")
+        for passage, score in zip(chosen[order].tolist(), scores[order].tolist(), strict=True):
+            if distinct.admit(passage):
+                found.append(Found(passage, score))
+                if len(found) == limit:
+                    return Ranking(found, surveyed.signals)
+        # Repeats crowded the candidates. Strike off every copy of those texts, and look further.
+        rough[np.isin(corpus.text[:before], corpus.text[chosen])] = -np.inf
+    return Ranking(found, surveyed.signals)

@@ -1,0 +1,1 @@
+"""SQL and migrations. Nothing above this layer writes a query."""

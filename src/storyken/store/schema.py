@@ -1,0 +1,110 @@
+"""The tables as they are now. A change here needs a migration, and `REVISION` moves with it."""
+
+from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
+
+REVISION = "0001"
+
+metadata = MetaData()
+
+worlds = Table(
+    "worlds",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("name", String, nullable=False),
+    Column("version", BigInteger, nullable=False),
+    Column("created", String, nullable=False),
+)
+
+world_parts = Table(
+    "world_parts",
+    metadata,
+    Column("world", String, ForeignKey("worlds.id", ondelete="CASCADE"), primary_key=True),
+    Column("kind", String, primary_key=True),
+    Column("id", String, primary_key=True),
+    Column("position", BigInteger, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+# A story and all its forks. They share records, and one lock: this row.
+families = Table(
+    "families",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("records", BigInteger, nullable=False),  # how many numbers have been given out
+)
+
+stories = Table(
+    "stories",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("family", String, ForeignKey("families.id"), nullable=False, index=True),
+    Column("title", String, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("epoch", String, nullable=False),  # new after a purge, so that every process drops what it holds
+    Column("follows", String, index=True),  # the world that it follows now
+    Column("forked_from", String),
+    Column("created", String, nullable=False),
+)
+
+# Versions of events, characters, entries and options. Written once, and changed only by erasing.
+records = Table(
+    "records",
+    metadata,
+    Column("family", String, ForeignKey("families.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("origin", BigInteger, nullable=False),
+    Column("id", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("details", Text, nullable=False),
+)
+
+changes = Table(
+    "changes",
+    metadata,
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("revision", BigInteger, primary_key=True, autoincrement=False),
+    Column("step", Integer, primary_key=True, autoincrement=False),
+    Column("track", String, nullable=False),
+    Column("start", BigInteger, nullable=False),
+    Column("stop", BigInteger, nullable=False),
+    Column("records", Text, nullable=False),
+    Column("action", String, nullable=False),
+    Column("returns_to", BigInteger),
+    Column("made", String, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+checkpoints = Table(
+    "checkpoints",
+    metadata,
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", String, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+    Column("events", BigInteger, nullable=False),
+    Column("created", String, nullable=False),
+)
+
+# Derived, and safe to drop. `scope` is a family or a world; `digest` is a hash of the text.
+encodings = Table(
+    "encodings",
+    metadata,
+    Column("scope", String, nullable=False),
+    Column("model", String, nullable=False),
+    Column("digest", LargeBinary, nullable=False),
+    Column("traits", Integer, nullable=False),
+    Column("terms", LargeBinary, nullable=False),
+    Column("meaning", LargeBinary, nullable=False),
+    Index("encodings_by_text", "scope", "model", "digest", unique=True),
+    Index("encodings_by_scope", "scope", "model"),  # reads a whole story in the order it was written
+)
+
+# Ten times the size of the rest, and needed only for a query's best candidates, so kept apart.
+word_vectors = Table(
+    "word_vectors",
+    metadata,
+    Column("scope", String, primary_key=True),
+    Column("model", String, primary_key=True),
+    Column("digest", LargeBinary, primary_key=True),
+    Column("vectors", LargeBinary, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Worlds, events, names and timelines: plain types, with no I/O."""

@@ -1,0 +1,93 @@
+"""Turns characters and entries as people write them into their stored form: ids given, names resolved."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+
+from storyken.errors import ConflictError, InvalidInputError, NotFoundError
+from storyken.story.fields import checked
+from storyken.story.names import VIEWERS, Roster, fold
+from storyken.story.world import Character, Entry, KnownBy, Part, Setting, kind_of
+
+
+def new_id() -> str:
+    return secrets.token_hex(6)
+
+
+def added(setting: Setting, parts: Sequence[Part]) -> list[Part]:
+    """The stored form of parts that are new to the setting."""
+    new = identified(setting, parts)
+    roster = Setting.of([*setting.characters.values(), *new]).roster
+    return [_resolved(part, roster) for part in new]
+
+
+def identified(setting: Setting, parts: Sequence[Part]) -> list[Part]:
+    """The parts, each with an id that is free in the setting."""
+    taken = {(kind_of(part), part.id) for part in setting.parts}
+    names = {fold(character.name) for character in setting.characters.values()}
+    new = []
+    for part in parts:
+        if (kind_of(part), part.id) in taken:
+            raise ConflictError(f"The {kind_of(part)} id {part.id!r} is taken. Update it, or choose another id.")
+        if isinstance(part, Character):
+            if not part.id and fold(part.name) in names:
+                raise ConflictError(f"There is already a character called {part.name!r}. Give a namesake their own id.")
+            names.add(fold(part.name))
+        new.append(part if part.id else part.model_copy(update={"id": new_id()}))
+        taken.add((kind_of(part), new[-1].id))
+    return new
+
+
+def updated(setting: Setting, part: Part, changes: Mapping[str, object]) -> Part:
+    """The stored form of a part with some fields changed. A sheet changes part by part, and null removes one."""
+    if changes.get("id", part.id) != part.id:
+        raise InvalidInputError("An id cannot be changed.")
+    fields = part.model_dump() | dict(changes)
+    if isinstance(part, Character) and isinstance(sheet := changes.get("sheet"), Mapping):
+        fields["sheet"] = _merged_sheet(part, sheet)
+    revised: Part = checked(type(part), fields, kind_of(part))
+    # Characters who have since been removed may stay listed.
+    gone = [(person, person, ()) for person in _mentioned(part) - setting.characters.keys()]
+    roster = Roster([*((c.id, c.name, c.aliases) for c in setting.characters.values()), *gone])
+    return _resolved(revised, roster)
+
+
+def _merged_sheet(character: Character, changes: Mapping[str, object]) -> dict[str, object]:
+    sheet: dict[str, object] = dict(character.sheet)
+    for title, change in changes.items():
+        fields = {"text": change} if isinstance(change, str) else change
+        if change is None:
+            sheet.pop(title, None)
+        elif title in character.sheet and isinstance(fields, Mapping):
+            # New wording alone must not change who knows it.
+            sheet[title] = character.sheet[title].model_dump() | dict(fields)
+        else:
+            sheet[title] = change
+    return sheet
+
+
+def _mentioned(part: Part) -> set[str]:
+    audiences = [p.known_by for p in part.sheet.values()] if isinstance(part, Character) else [part.known_by]
+    owners = {part.owner} if isinstance(part, Entry) and part.owner else set()
+    return owners.union(*(audience for audience in audiences if isinstance(audience, tuple)))
+
+
+def _resolved(part: Part, roster: Roster) -> Part:
+    def person(written: str) -> str:
+        try:
+            return roster.one(written)
+        except NotFoundError as error:
+            raise InvalidInputError(str(error)) from None
+
+    def listed(written: str) -> str:
+        viewer = fold(written).removeprefix("@")
+        return f"@{viewer}" if viewer in VIEWERS and not roster.matching(written) else person(written)
+
+    def audience(known_by: KnownBy) -> KnownBy:
+        return known_by if isinstance(known_by, str) else tuple(dict.fromkeys(map(listed, known_by)))
+
+    if isinstance(part, Entry):
+        return part.model_copy(update={"owner": part.owner and person(part.owner), "known_by": audience(part.known_by)})
+    if part.id.removeprefix("@") in VIEWERS:
+        raise InvalidInputError(f"The id {part.id!r} is reserved. Choose another, or leave it out.")
+    sheet = {title: p.model_copy(update={"known_by": audience(p.known_by)}) for title, p in part.sheet.items()}
+    return part.model_copy(update={"sheet": sheet})

@@ -1,0 +1,147 @@
+"""Characters and entries, each piece of them marked with who knows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from storyken import limits
+from storyken.story.fields import Id, Model, Name, Names, Prose
+from storyken.story.names import Roster
+
+PUBLIC_PARTS = ("appearance",)
+
+
+def _audience(value: object) -> object:
+    if isinstance(value, str) and value not in ("everyone", "owner", "author"):
+        raise ValueError("must be 'everyone', 'owner', 'author' or a list of characters")
+    return value
+
+
+KnownBy = Annotated[Literal["everyone", "owner", "author"] | Names, BeforeValidator(_audience)]
+
+
+class SheetPart(Model):
+    """One part of a character sheet, such as their appearance or their past."""
+
+    text: Prose
+    known_by: KnownBy = "owner"
+
+
+def _parts(sheet: object) -> object:
+    if isinstance(sheet, str):
+        sheet = {"description": sheet}
+    if not isinstance(sheet, Mapping):
+        return sheet
+    parts = {}
+    for title, part in sheet.items():
+        fields = {"text": part} if isinstance(part, str) else part
+        public = isinstance(fields, Mapping) and str(title).strip().casefold() in PUBLIC_PARTS
+        parts[title] = {"known_by": "everyone", **fields} if public else fields
+    return parts
+
+
+Sheet = Annotated[
+    dict[Name, SheetPart],
+    Field(max_length=limits.LIST_ITEMS),
+    BeforeValidator(_parts, json_schema_input_type=str | dict[str, str | SheetPart]),
+]
+
+
+class Character(Model):
+    """A person. The name, the pronouns and the `appearance` part are public; the rest of the sheet is their own."""
+
+    id: Id = Field(default="", description="Stable through renames. Made for you if left out.")
+    name: Name
+    aliases: Names = ()
+    pronouns: Name | None = None
+    sheet: Sheet = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_name(cls, value: Any) -> Any:
+        return {"name": value} if isinstance(value, str) else value
+
+
+class Entry(Model):
+    """A piece of the world. It is always in context if pinned, else found by its keys or, with none, by meaning."""
+
+    id: Id = Field(default="", description="Made for you if left out.")
+    kind: Literal["lore", "place", "backstory", "scenario", "intention"] = "lore"
+    title: Name | None = None
+    text: Prose
+    owner: Name | None = None
+    known_by: KnownBy = Field(
+        default="everyone",
+        description="If left out: the owner if there is one, the author for backstory and intentions, else everyone.",
+    )
+    pinned: bool = Field(default=False, description="If left out: true for a scenario or an intention.")
+    keys: Names = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _safe_defaults(cls, value: Any) -> Any:
+        if not isinstance(value, Mapping):
+            return value
+        kind = value.get("kind")
+        known_by = "owner" if value.get("owner") else "author" if kind in ("backstory", "intention") else "everyone"
+        return {"known_by": known_by, "pinned": kind in ("scenario", "intention"), **value}
+
+    @model_validator(mode="after")
+    def _has_its_owner(self) -> Self:
+        if self.known_by == "owner" and self.owner is None:
+            raise ValueError("known_by is 'owner', but the entry has no owner")
+        return self
+
+    @property
+    def wording(self) -> str:
+        return f"{self.title}: {self.text}" if self.title else self.text
+
+
+Part = Character | Entry
+PartKind = Literal["character", "entry"]
+PART_TYPES: dict[str, type[Character] | type[Entry]] = {"character": Character, "entry": Entry}
+
+
+def kind_of(part: Part) -> PartKind:
+    return "character" if isinstance(part, Character) else "entry"
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """The characters and entries of a world or a story at one moment, by id."""
+
+    characters: Mapping[str, Character] = field(default_factory=dict)
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, parts: list[Part]) -> Self:
+        """A later part replaces an earlier one with the same id."""
+        return cls(
+            {part.id: part for part in parts if isinstance(part, Character)},
+            {part.id: part for part in parts if isinstance(part, Entry)},
+        )
+
+    @property
+    def parts(self) -> list[Part]:
+        return [*self.characters.values(), *self.entries.values()]
+
+    def holding(self, kind: PartKind) -> Mapping[str, Part]:
+        return self.characters if kind == "character" else self.entries
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster((c.id, c.name, c.aliases) for c in self.characters.values())
+
+
+class Options(Model):
+    """How a story relates to its world, and who it is about."""
+
+    world: Id | None = None
+    follow: bool = False
+    player: Id | None = None
+    leads: tuple[Id, ...] | None = Field(default=None, description="The characters in play; null for all of them.")
+    shared_history: bool = False
+    without: tuple[tuple[PartKind, Id], ...] = Field(default=(), description="Parts of the world left out here.")
