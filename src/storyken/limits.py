@@ -1,4 +1,9 @@
-"""The stated limits. Past them, input is refused before any work is done."""
+"""The defaults, and the stated limits. Past a limit, input is refused before any work is done."""
+
+DEFAULT_HITS = 10
+DEFAULT_BUDGET = 16_000
+DEFAULT_TURNS = 20
+DEFAULT_MOMENTS = 40
 
 NAME_CHARACTERS = 200
 TEXT_CHARACTERS = 100_000

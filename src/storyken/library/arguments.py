@@ -6,11 +6,6 @@ from pydantic import Field
 
 from storyken import limits
 
-DEFAULT_HITS = 10
-DEFAULT_BUDGET = 16_000
-DEFAULT_TURNS = 20
-DEFAULT_MOMENTS = 40
-
 HitLimit = Annotated[int, Field(ge=1, le=limits.RECALL_HITS)]
 Budget = Annotated[int, Field(ge=limits.LEAST_BUDGET, le=limits.MOST_BUDGET)]
 Turns = Annotated[int, Field(ge=0, le=limits.EVENTS_PER_STORY)]

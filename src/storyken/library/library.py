@@ -91,6 +91,10 @@ class Library:
             key = _only("story", key, [story.id for story in self.stories() if fold(story.title) == fold(key)])
         return Story(self._engine, key)
 
+    def story_by_id(self, story_id: str) -> Story:
+        """A handle that looks nothing up. If there is no such story, its first use says so."""
+        return Story(self._engine, story_id)
+
     def stories(self) -> list[StorySummary]:
         with self._engine.database.read() as connection:
             return [StorySummary(*row) for row in log.rows(connection)]
@@ -112,6 +116,10 @@ class Library:
         known, key = self.worlds(), checked(Name, key, "world")
         matches = [w.id for w in known if w.id == key] or [w.id for w in known if fold(w.name) == fold(key)]
         return World(self._engine, _only("world", key, matches))
+
+    def world_by_id(self, world_id: str) -> World:
+        """A handle that looks nothing up. If there is no such world, its first use says so."""
+        return World(self._engine, world_id)
 
     def worlds(self) -> list[WorldInfo]:
         with self._engine.database.read() as connection:

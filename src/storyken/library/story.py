@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from types import EllipsisType
 from typing import Any
 
+from storyken import limits
 from storyken.errors import InvalidInputError
 from storyken.library import archiving, arguments, branching, editing, erasing, layering, reading
 from storyken.library.checkpoints import Checkpoints
@@ -36,7 +37,7 @@ class Story:
         return f"Story({self.id!r})"
 
     def recall(
-        self, character: str, query: str, limit: int = arguments.DEFAULT_HITS, *, as_of: str | None = None
+        self, character: str, query: str, limit: int = limits.DEFAULT_HITS, *, as_of: str | None = None
     ) -> Recall:
         """The passages that this viewer perceived and that best fit a question or a passage."""
         limit = checked(arguments.HitLimit, limit, "limit")
@@ -47,11 +48,11 @@ class Story:
         self,
         character: str,
         message: str | None = None,
-        budget: int = arguments.DEFAULT_BUDGET,
+        budget: int = limits.DEFAULT_BUDGET,
         *,
         speaker: str | None = None,
-        turns: int = arguments.DEFAULT_TURNS,
-        moments: int = arguments.DEFAULT_MOMENTS,
+        turns: int = limits.DEFAULT_TURNS,
+        moments: int = limits.DEFAULT_MOMENTS,
         as_of: str | None = None,
     ) -> Context:
         """What this viewer knows and the message calls to mind, within `budget` tokens.
