@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from storyken.errors import InvalidInputError, NotFoundError, StorykenError
 from storyken.library import layering, reading
 from storyken.library.engine import Engine
-from storyken.library.results import StorySummary, WorldInfo
+from storyken.library.results import Imported, StorySummary, WorldInfo
 from storyken.library.settings import Settings
 from storyken.library.story import Story
 from storyken.library.world import Core, World
@@ -124,6 +124,63 @@ class Library:
     def worlds(self) -> list[WorldInfo]:
         with self._engine.database.read() as connection:
             return [WorldInfo(row.id, row.name, row.created) for row in worlds.rows(connection)]
+
+    def import_data(
+        self,
+        data: bytes,
+        *,
+        name: str | None = None,
+        title: str | None = None,
+        player: str | None = None,
+        into: Story | str | None = None,
+        progress: Progress | None = None,
+    ) -> Imported:
+        """Import an export, a transcript or JSON Lines of events, all or nothing. The content tells which it is.
+
+        `name` is the file's, for the default title and for messages. `into` appends the events to that story.
+        """
+        return self._import([(name, data)], title, player, into, progress)[0]
+
+    def import_file(
+        self,
+        path: str | PathLike[str],
+        *,
+        title: str | None = None,
+        player: str | None = None,
+        into: Story | str | None = None,
+        progress: Progress | None = None,
+    ) -> Imported:
+        """Import a file, as `import_data` does its bytes."""
+        return self.import_files([path], title=title, player=player, into=into, progress=progress)[0]
+
+    def import_files(
+        self,
+        paths: Iterable[str | PathLike[str]],
+        *,
+        title: str | None = None,
+        player: str | None = None,
+        into: Story | str | None = None,
+        progress: Progress | None = None,
+    ) -> list[Imported]:
+        """Import several files, all or none, with one result for each. Worlds go in before stories."""
+        from storyken.formats.files import read_file
+
+        listed = [paths] if isinstance(paths, str | PathLike) else paths
+        return self._import(map(read_file, listed), title, player, into, progress)
+
+    def _import(
+        self,
+        files: Iterable[tuple[str | None, bytes]],
+        title: str | None,
+        player: str | None,
+        into: Story | str | None,
+        progress: Progress | None,
+    ) -> list[Imported]:
+        from storyken.library import importing  # most programs never import, and should not wait for the readers
+
+        story = into.id if isinstance(into, Story) else None if into is None else self.story(into).id
+        wishes = importing.Wishes(checked(Name | None, title, "title"), checked(Name | None, player, "player"), story)
+        return importing.import_all(self._engine, files, wishes, progress)
 
     def prepare(self) -> list[str]:
         """Load the embedder now, downloading it if need be, and not at the first read. Returns any warning."""
