@@ -1,0 +1,41 @@
+"""Export and import."""
+
+from pydantic import Field
+
+from storyken.library.library import Library
+from storyken.library.results import Imported
+from storyken.library.story import Story
+from storyken.library.world import World
+from storyken.server.routing import STORY, WORLD, Fields, Topic
+from storyken.story.fields import Id, Name
+
+topic = Topic("Export and import")
+
+
+class ImportOptions(Fields):
+    name: Name | None = Field(default=None, description="The file's name, which hints at its format and title.")
+    title: Name | None = None
+    player: Name | None = Field(default=None, description="Which speaker is the player.")
+    into: Id | None = Field(default=None, description="The id of a story to append the events to.")
+
+
+@topic.route("GET", f"{STORY}/export")
+def export_story(story: Story) -> bytes:
+    """Export a story with its history and checkpoints"""
+    return story.export()
+
+
+@topic.route("GET", f"{WORLD}/export")
+def export_world(world: World) -> bytes:
+    """Export a world"""
+    return world.export()
+
+
+@topic.route("POST", "/v1/import")
+def import_file(library: Library, query: ImportOptions, body: bytes) -> Imported:
+    """Import an export, a transcript or JSON Lines of events
+
+    The body is the file itself, not a form.
+    """
+    into = library.story_by_id(query.into) if query.into else None
+    return library.import_data(body, name=query.name, title=query.title, player=query.player, into=into)

@@ -1,0 +1,94 @@
+"""Adding, reading, revising and removing events."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from storyken import limits
+from storyken.library.arguments import Count
+from storyken.library.results import Added, Moved, Purged, Revised, StoryEvent
+from storyken.library.story import Story
+from storyken.server.routes.stories import AsOf
+from storyken.server.routing import STORY, Fields, Topic
+from storyken.story.events import NewEvent
+from storyken.story.fields import Id, Names, Text
+
+EVENTS = f"{STORY}/events"
+EVENT = f"{EVENTS}/{{event}}"
+
+topic = Topic("Events")
+
+
+class NewEvents(Fields):
+    events: list[NewEvent] = Field(max_length=limits.EVENTS_PER_REQUEST)
+    before: Id | None = Field(default=None, description="Insert them before this event.")
+    after: Id | None = Field(default=None, description="Insert them after this event.")
+
+
+class EventChanges(Fields):
+    text: Text | None = None
+    present: Names | None = Field(
+        default=None, description="Who was there. Null lets the company carry on from before; left out, it stays as is."
+    )
+
+
+class Paging(AsOf):
+    after: Id | None = Field(default=None, description="Start just after this event.")
+    limit: Count | None = Field(default=None, description="If left out, every event comes back.")
+
+
+@dataclass(frozen=True, slots=True)
+class EventPage:
+    """`next` is the `after` of the next page, or null when there are no more events."""
+
+    events: list[StoryEvent]
+    next: str | None
+
+
+@topic.route("POST", EVENTS)
+def add_events(story: Story, body: NewEvents) -> Added:
+    """Append or insert events
+
+    All are added or none, and they are on disk before the reply. Sending the same event again changes nothing,
+    and a live id with other content gets 409.
+    """
+    return story.add(body.events, before=body.before, after=body.after)
+
+
+@topic.route("GET", EVENTS)
+def list_events(story: Story, query: Paging) -> EventPage:
+    """Read the timeline as the author sees it"""
+    one_more = query.limit and min(query.limit + 1, limits.EVENTS_PER_STORY)
+    events = story.events(query.after, one_more, as_of=query.as_of)
+    page = events[: query.limit]
+    return EventPage(page, page[-1].id if len(events) > len(page) else None)
+
+
+@topic.route("GET", EVENT)
+def get_event(story: Story, event: str) -> StoryEvent:
+    """Get one event"""
+    return story.event(event)
+
+
+@topic.route("PATCH", EVENT)
+def revise_event(story: Story, event: str, body: EventChanges) -> Revised:
+    """Change an event's text, or who was there"""
+    return story.revise(event, **body.sent())
+
+
+@topic.route("DELETE", EVENT)
+def retract_event(story: Story, event: str) -> Moved:
+    """Take an event off the timeline
+
+    It stays in the history, so this can be undone.
+    """
+    return story.retract(event)
+
+
+@topic.route("POST", f"{EVENT}/purge")
+def purge_event(story: Story, event: str) -> Purged:
+    """Erase every version of an event
+
+    It goes from every fork and checkpoint, and from the file. This cannot be undone.
+    """
+    return story.purge(event)

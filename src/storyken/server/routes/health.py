@@ -1,0 +1,22 @@
+"""The one route that needs no token."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from storyken.server.routing import Topic
+
+topic = Topic("Health")
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    status: Literal["ok"]
+
+
+@topic.route("GET", "/health")
+def health() -> Health:
+    """See that the server is up
+
+    It needs no token.
+    """
+    return Health("ok")

@@ -1,0 +1,44 @@
+"""What one viewer knows."""
+
+from pydantic import Field
+
+from storyken import Context, Recall, limits
+from storyken.library import arguments
+from storyken.library.story import Story
+from storyken.server.routes.stories import AsOf
+from storyken.server.routing import STORY, Topic
+from storyken.story.fields import Name, Prose, Text
+
+topic = Topic("Recall and context")
+
+
+class Viewing(AsOf):
+    character: Name = Field(description="A character's name or id, or `reader`, `narrator` or `author`.")
+
+
+class RecallRequest(Viewing):
+    query: Prose = Field(description="A question or a whole passage.")
+    limit: arguments.HitLimit = limits.DEFAULT_HITS
+
+
+class ContextRequest(Viewing):
+    message: Text | None = Field(default=None, description="The new message. It is not added to the story.")
+    speaker: Name | None = Field(default=None, description="Who says the message. If left out, the player.")
+    budget: arguments.Budget = Field(default=limits.DEFAULT_BUDGET, description="The most tokens to use.")
+    turns: arguments.Turns = Field(default=limits.DEFAULT_TURNS, description="Recent turns to give in full.")
+    moments: arguments.Moments = Field(default=limits.DEFAULT_MOMENTS, description="The most older moments to recall.")
+
+
+@topic.route("POST", f"{STORY}/recall")
+def recall(story: Story, body: RecallRequest) -> Recall:
+    """Search what one viewer perceived"""
+    return story.recall(**body.sent())
+
+
+@topic.route("POST", f"{STORY}/context")
+def context(story: Story, body: ContextRequest) -> Context:
+    """Build one viewer's context for the next reply
+
+    Give `text` or `messages` to the character's model. The receipt is for the author alone.
+    """
+    return story.context(**body.sent())

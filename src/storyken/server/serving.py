@@ -1,0 +1,101 @@
+"""Listening on a port."""
+
+import errno
+import os
+import socket
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from urllib.parse import quote
+
+import uvicorn
+
+from storyken.errors import InvalidInputError, StorykenError
+from storyken.library.library import Library
+from storyken.server.app import create_app
+from storyken.server.secret import server_token
+
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 7411
+_LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+_IDLE_SECONDS = 600  # a game keeps its connection while the player thinks
+_GRACE_SECONDS = 10
+
+
+def serve(
+    library: Library,
+    *,
+    host: str = DEFAULT_HOST,
+    port: int = DEFAULT_PORT,
+    allowed_hosts: Iterable[str] = (),
+    allowed_origins: Iterable[str] = (),
+    announce: Callable[[str], None],
+) -> None:
+    """Serve the library until interrupted. `announce` gets the link, with its token, once the server is listening."""
+    server = Server(library, host=host, port=port, allowed_hosts=allowed_hosts, allowed_origins=allowed_origins)
+    with suppress(KeyboardInterrupt):
+        server.run(announce)
+
+
+class Server:
+    """What `serve` runs, for a program that wants it on a thread that it can stop. Port 0 takes any free port."""
+
+    def __init__(
+        self,
+        library: Library,
+        *,
+        host: str = DEFAULT_HOST,
+        port: int = DEFAULT_PORT,
+        allowed_hosts: Iterable[str] = (),
+        allowed_origins: Iterable[str] = (),
+    ) -> None:
+        self._library, self._host, self._port = library, host, port
+        self._token = server_token(library.settings)
+        config = uvicorn.Config(
+            create_app(library, self._token, allowed_hosts=[host, *allowed_hosts], allowed_origins=allowed_origins),
+            ws="none",
+            lifespan="off",
+            workers=1,
+            log_config=None,
+            access_log=False,  # the link carries the token
+            proxy_headers=False,
+            server_header=False,
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        self._uvicorn = _Uvicorn(config)
+
+    def run(self, announce: Callable[[str], None]) -> None:
+        with _listen(self._host, self._port) as listener:
+            host = _LOOPBACK_FOR.get(self._host, self._host)
+            address = f"[{host}]" if ":" in host else host
+            link = f"http://{address}:{listener.getsockname()[1]}/?token={quote(self._token, safe='')}"
+            self._uvicorn.ready = lambda: announce(link)
+            threading.Thread(target=self._library.prepare, name="storyken-prepare", daemon=True).start()
+            self._uvicorn.run([listener])
+
+    def stop(self) -> None:
+        """Make `run` return, once the requests in progress are answered."""
+        self._uvicorn.should_exit = True
+
+
+class _Uvicorn(uvicorn.Server):
+    ready: Callable[[], None]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.ready()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65_535:
+        raise InvalidInputError(f"There is no port {port}. Choose one from 1 to 65535, or 0 for any that is free.")
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise StorykenError(f"Port {port} is in use. Stop what is using it, or choose another port.") from None
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise StorykenError(f"Cannot listen on {host}, port {port}: {why}. Choose another host or port.") from None
+    # Connections inherit this. Without it, a reply's body can wait 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
