@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from storyken.knowledge.viewpoint import Person, Viewpoint
 from storyken.models.embedder import pieces
 from storyken.recall import words
+from storyken.recall.encoder import UNREAD
 from storyken.recall.index import Index
 from storyken.story.columns import Ints
 from storyken.story.events import SCENE, TIME
@@ -73,6 +74,7 @@ class Corpus(Texts):
         self.scene_order = (np.diff(self.scene, prepend=-1) != 0).cumsum() - 1
 
         self.traits = index.traits.values[self.text]
+        self.all_legible = not (self.traits & UNREAD).any()
         self.length = np.log(self.size, dtype=np.float32)
         self.recency = (order / max(1, self.count)).astype(np.float32)
         self.spoken = np.zeros(self.voice.max(initial=0) + 1, bool)

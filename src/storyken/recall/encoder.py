@@ -15,6 +15,8 @@ from storyken.store.encodings import Encoding
 
 T = TypeVar("T")
 
+UNREAD = 128  # the trait of a text that has no vectors
+
 _RETRY_SECONDS = 30
 _NOTHING = Embedding(np.zeros((0, 0), np.float32))
 _log = logging.getLogger("storyken")
@@ -49,6 +51,7 @@ def _encoding(text: str, embedding: Embedding) -> Encoding:
     if embedding.pieces is not None:
         # The closing term stands for the text as a whole.
         word_signs = bits.signs(embedding.pieces)[sources].tobytes() + meaning[0].tobytes()
+    traits |= 0 if len(meaning) else UNREAD
     return Encoding(traits, np.array([*terms, words.END], "<u4").tobytes(), meaning.tobytes(), word_signs)
 
 

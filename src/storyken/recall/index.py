@@ -7,7 +7,7 @@ import numpy as np
 from storyken.models.embedder import Vectors
 from storyken.recall import bits
 from storyken.recall.bits import Bits
-from storyken.recall.encoder import Encoder
+from storyken.recall.encoder import UNREAD, Encoder
 from storyken.recall.postings import Postings
 from storyken.recall.words import Terms
 from storyken.store.database import batches
@@ -124,7 +124,7 @@ class Index:
         for number, key in zip(missing, digests, strict=True):
             vectors = stored.get(key)
             # Either the model cannot read this text, or its row went with the erasing of an identical one.
-            if vectors is None and self.meaning.values[number].any():
+            if vectors is None and not self.traits.values[number] & UNREAD:
                 vectors = self.encoder.encode([self.texts.values[number]])[0].words
             self._keep_words(number, vectors or bytes(len(self._terms[number]) // 4 * self.encoder.width))
 

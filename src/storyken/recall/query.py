@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from storyken.models.embedder import Vectors
 from storyken.recall import bits, words
-from storyken.recall.encoder import Encoder
+from storyken.recall.encoder import UNREAD, Encoder
 from storyken.recall.index import Index
 from storyken.recall.words import Terms
 
@@ -66,7 +66,7 @@ def after(query: Query, earlier: Sequence[int], index: Index) -> Query:
     )
 
     meanings = index.meaning.values[earlier]
-    legible = meanings.any(axis=1)
+    legible = index.traits.values[earlier] & UNREAD == 0
     if query.unread or (query.meaning is None and not legible.any()):
         return query
     dimensions = meanings.shape[1] * 8 if query.meaning is None else len(query.meaning)

@@ -19,7 +19,7 @@ from storyken.story.columns import Ints
 Method = Literal["word vectors", "sentence vectors", "keywords"]
 
 _RECENCY = 0.1
-_SPARE_CANDIDATES = 34
+SPARE_CANDIDATES = 34
 _ROUNDS = 5
 _REASONS = {
     "words": "shared words",
@@ -81,7 +81,7 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
     found: list[Found] = []
     distinct = Distinct(corpus)
     for attempt in range(_ROUNDS):
-        chosen = best(rough, (limit + _SPARE_CANDIDATES) << attempt)
+        chosen = best(rough, (limit + SPARE_CANDIDATES) << attempt)
         if not len(chosen):
             break
         scores = close @ examine(corpus, query, surveyed, chosen) + _RECENCY * corpus.recency[chosen]

@@ -1,5 +1,6 @@
 """The evidence that a passage answers a query: cheap signals for all passages, and dear ones for the best few."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,19 +29,25 @@ CLOSE = (
     "match_with_one_before",
     "match_with_three_before",
     "match_around",
-    "telling_match",
+    "match_close_together",
+    "long_query_with_three_before",
+    "answers",
     "words_in_prose",
     "phrases_in_prose",
+    "prose_with_one_before",
     "best_in_scene",
     "dated",
     "asks",
     "opens",
 )
 
-_MATCHED_TERMS = 20
+_MATCHED_TERMS = 16
 _NAME_EMPHASIS = 0.2  # a speaker's name in a query mostly says whose lines to look in
-_SAME_TERM = 0.55  # the least that a word counts for when it is the query's own
+_SAME_TERM = np.float32(0.28)  # what the query's own word counts for in a text without vectors; with them, up to 0.6
 _WINDOW = np.array([0, -1, -2, -3, 1, 2])[:, None]
+_REACHES = np.array([0, 1, 3, 5])  # how much of the window each of the first four close signals takes in
+_BLOCK = 6  # words
+_IN_BLOCK = np.arange(_BLOCK)[:, None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +71,7 @@ def survey(corpus: Corpus, query: Query) -> Survey:
     asked = np.concatenate([query.terms, query.pairs])
     which, texts, times = corpus.index.postings.lookup(asked)
     holding = corpus.holding(which, texts, len(asked))[:count]
-    weight = term_weights(query, corpus.rarity(holding), np.log(2 * corpus.count + 2))
+    weight = term_weights(query, corpus.rarity(holding), math.log(2 * corpus.count + 2))
 
     named, share = np.zeros(len(corpus.spoken), np.float32), 1.0
     for position, term in enumerate(query.mentions):
@@ -103,44 +110,54 @@ def examine(corpus: Corpus, query: Query, survey: Survey, chosen: Ints) -> Vecto
     """One row for each of BROAD and CLOSE, one column for each chosen passage."""
     signals = np.zeros((len(BROAD) + len(CLOSE), len(chosen)), np.float32)
     broad, close = signals[: len(BROAD)], signals[len(BROAD) :]
-    broad[:] = survey.signals[:, chosen]
-    start = corpus.run_start[chosen]
+    broad[:] = survey.signals.take(chosen, axis=1)
+    start, traits = corpus.run_start[chosen], corpus.traits[chosen]
     if len(query.terms):
-        window = np.minimum(np.maximum(chosen + _WINDOW, start), corpus.run_end[chosen])
-        terms = np.arange(len(query.terms))
-        if len(terms) > _MATCHED_TERMS:
+        terms: Ints | slice = slice(None)
+        if len(query.terms) > _MATCHED_TERMS:
             # A word that no passage holds can still match by meaning, but must not crowd out those that do.
             terms = np.argsort(-survey.weight * np.where(survey.holding, 1, 0.6), kind="stable")[:_MATCHED_TERMS]
         weight = survey.weight[terms].astype(np.float32)
         weight /= weight.sum()
+
+        window = np.minimum(np.maximum(chosen + _WINDOW, start), corpus.run_end[chosen])
         passages = np.sort(window, axis=None)
-        passages = passages[np.append(True, passages[1:] != passages[:-1])]
-        match = _word_matches(corpus, query, terms, passages)[:, passages.searchsorted(window)]
-        close[:4] = (weight @ np.maximum.accumulate(match, axis=1).reshape(len(terms), -1)).reshape(window.shape)[
-            [0, 1, 3, 5]
-        ]
-        # A word that every candidate matches, such as the hero's name, tells them apart least.
-        own = match[:, 0]
-        telling = np.log((len(chosen) + 1) / ((own >= _SAME_TERM).sum(axis=1) + 0.5)) * np.sqrt(weight)
-        close[4] = telling @ own / telling.sum()
-    close[5:7] = broad[[0, 6]] * ~corpus.spoken[corpus.voice[chosen]]
-    close[7] = np.maximum.reduceat(survey.signals[0], corpus.scene_starts)[corpus.scene_order[chosen]]
-    traits = corpus.traits[chosen]
+        passages = passages[np.concatenate(([True], passages[1:] != passages[:-1]))]
+        places = passages.searchsorted(window)
+        blocks, firsts = _block_matches(corpus, query, terms, passages)
+        match = np.maximum.reduceat(blocks, firsts).take(places, axis=0)
+
+        close[:4] = np.maximum.accumulate(match)[_REACHES] @ weight
+        # The query's words within three blocks of each other, which may reach back into the passage before.
+        together = blocks.copy()
+        np.maximum(together[1:], blocks[:-1], out=together[1:])
+        np.maximum(together[2:], blocks[:-2], out=together[2:])
+        close[4] = np.maximum.reduceat(together @ weight, firsts)[places[0]]
+        close[5] = close[2] * math.log(min(max(len(weight), 3), 8) / 3)
+        close[6] = (match[1] @ weight) * (corpus.traits[window[1]] & words.ASKS & (chosen > start))
+    prose = ~corpus.spoken[corpus.voice[chosen]]
+    close[7], close[8], close[9] = broad[0] * prose, broad[6] * prose, close[1] * prose
+    close[10] = np.maximum.reduceat(survey.signals[0], corpus.scene_starts)[corpus.scene_order[chosen]]
     if query.asks_when:
-        close[8] = (traits & words.DATED) != 0
-    close[9] = traits & words.ASKS
-    close[10] = 1 / (chosen - start + 2)
+        close[11] = (traits & words.DATED) != 0
+    close[12] = traits & words.ASKS
+    close[13] = 1 / (chosen - start + 2)
     return signals
 
 
-def _word_matches(corpus: Corpus, query: Query, terms: Ints, passages: Ints) -> Vectors:
-    """For each term and passage: how close the passage's nearest word is, from about 0 to 1."""
+def _block_matches(corpus: Corpus, query: Query, terms: Ints | slice, passages: Ints) -> tuple[Vectors, Ints]:
+    """For each block of a few words and each term, how close the nearest word is; and each passage's first block."""
     texts, sizes = corpus.text[passages].tolist(), corpus.size[passages]
-    starts = sizes.cumsum() - sizes
-    same = np.logical_or.reduceat(query.terms[terms, None] == corpus.index.terms(texts), starts, axis=1)
-    exact = same * np.float32(_SAME_TERM)
-    if query.vectors is None:
-        return exact
-    distances = bits.distances(bits.finer(query.vectors[terms]), corpus.index.words(texts))
-    nearest = np.minimum.reduceat(distances, starts, axis=1).astype(np.float32)
-    return np.maximum(1 - nearest * np.float32(1 / bits.unrelated(corpus.index.encoder.width)), exact)
+    counts = (sizes + (_BLOCK - 1)) // _BLOCK
+    firsts, ends = counts.cumsum() - counts, sizes.cumsum()
+    # Each block's words, as one row of a table. A passage's last block repeats its last word to fill the row.
+    starts = (ends - sizes - firsts * _BLOCK).repeat(counts) + np.arange(0, counts.sum() * _BLOCK, _BLOCK)
+    table = np.minimum(starts + _IN_BLOCK, (ends - 1).repeat(counts))
+
+    closeness = None
+    if query.vectors is not None:
+        closeness = bits.closest(bits.finer(query.vectors[terms]), corpus.index.words(texts), table)
+        if corpus.all_legible:
+            return closeness, firsts
+    same = (corpus.index.terms(texts)[table] == query.terms[terms, None, None]).any(axis=1).T * _SAME_TERM
+    return same if closeness is None else np.maximum(closeness, same), firsts
