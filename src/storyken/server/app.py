@@ -11,6 +11,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp
 
 from storyken.library.library import Library
+from storyken.server import documentation
 from storyken.server.addresses import Addresses
 from storyken.server.failures import HANDLERS
 from storyken.server.guard import Guard
@@ -28,7 +29,7 @@ def create_app(
     """The REST API over a library, for any ASGI server. The library stays yours to close."""
     threads = ThreadPoolExecutor(_THREADS, "storyken-request")
     paths: dict[str, dict[str, Route]] = {}
-    for route in ROUTES:
+    for route in (*ROUTES, *documentation.topic.routes):
         paths.setdefault(route.path, {})[route.method] = route
     app = Starlette(
         routes=[_dispatching(path, methods, library, threads) for path, methods in paths.items()],
@@ -40,7 +41,7 @@ def create_app(
         sendable(token, "The token").encode(),
         Addresses(allowed_hosts, allowed_origins),
         public=PUBLIC,
-        linkable=(),
+        linkable={route.path for route in documentation.topic.routes},
         files={route.path for route in ROUTES if route.types.get("body") is bytes},
     )
 

@@ -57,6 +57,8 @@ class Route:
         result = self.function(**self._arguments(library, request, body))
         if result is None:
             return Response(status_code=204)
+        if isinstance(result, Response):
+            return result
         content = result if isinstance(result, bytes) else self._result.dump_json(result)
         return Response(content, media_type="application/json")
 

@@ -9,14 +9,14 @@ topic = Topic("Health")
 
 
 @dataclass(frozen=True, slots=True)
-class Health:
+class Status:
     status: Literal["ok"]
 
 
 @topic.route("GET", "/health")
-def health() -> Health:
+def health() -> Status:
     """See that the server is up
 
     It needs no token.
     """
-    return Health("ok")
+    return Status("ok")

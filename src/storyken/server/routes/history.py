@@ -43,7 +43,7 @@ class NewCheckpoint(Fields):
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class ChangeList:
     """Oldest first. Revisions count from 1, so a list that starts higher has more before it."""
 
     changes: list[Change]
@@ -73,9 +73,9 @@ def fork_story(story: Story, body: Fork) -> StoryInfo:
 
 
 @topic.route("GET", f"{STORY}/history")
-def list_revisions(story: Story, query: Latest) -> History:
+def list_revisions(story: Story, query: Latest) -> ChangeList:
     """List the latest revisions"""
-    return History(story.history(**query.sent()))
+    return ChangeList(story.history(**query.sent()))
 
 
 @topic.route("POST", f"{STORY}/restore")

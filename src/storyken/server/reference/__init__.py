@@ -1,0 +1,1 @@
+"""The OpenAPI spec, and the reference that is written from it."""
