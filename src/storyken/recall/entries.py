@@ -17,7 +17,7 @@ from storyken.story.columns import Ints
 from storyken.story.world import Entry
 
 _MOST_BY_MEANING = 8
-_RELEVANT = 0.16
+_RELEVANT = 0.13  # chance gives about 0.05; an entry missed costs more than one too many
 
 
 class Called(NamedTuple):

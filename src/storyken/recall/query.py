@@ -13,7 +13,7 @@ from storyken.recall.index import Index
 from storyken.recall.words import Terms
 
 _EARLIER_TERMS = 150
-_FADING = 0.7  # each passage counts this much less than the one after it
+_FADING = 0.5  # each passage counts this much of the one after it, however long it is
 _EARLIER_MEANING = 0.35
 
 
@@ -60,7 +60,8 @@ def after(query: Query, earlier: Sequence[int], index: Index) -> Query:
     terms = index.terms(earlier)
     firsts = np.sort(np.unique(terms, return_index=True)[1])
     chosen = firsts[(terms[firsts] != words.END) & ~np.isin(terms[firsts], query.terms)][:_EARLIER_TERMS]
-    emphasis = np.repeat(strength, index.size.values[earlier])[chosen]
+    sizes = index.size.values[earlier]
+    emphasis = np.repeat(strength / sizes, sizes)[chosen]
     query = replace(
         query, terms=np.concatenate([query.terms, terms[chosen]]), emphasis=np.concatenate([query.emphasis, emphasis])
     )
