@@ -176,11 +176,12 @@ class Library:
         into: Story | str | None,
         progress: Progress | None,
     ) -> list[Imported]:
-        from storyken.library import importing  # most programs never import, and should not wait for the readers
+        # Most programs never import, and should not wait for the readers to load.
+        from storyken.library.importing import Wishes, import_all
 
         story = into.id if isinstance(into, Story) else None if into is None else self.story(into).id
-        wishes = importing.Wishes(checked(Name | None, title, "title"), checked(Name | None, player, "player"), story)
-        return importing.import_all(self._engine, files, wishes, progress)
+        wishes = Wishes(checked(Name | None, title, "title"), checked(Name | None, player, "player"), story)
+        return import_all(self._engine, files, wishes, progress)
 
     def prepare(self) -> list[str]:
         """Load the embedder now, downloading it if need be, and not at the first read. Returns any warning."""

@@ -1,0 +1,1 @@
+"""storyken's own format: a whole story or world as one JSON document."""

@@ -1,0 +1,170 @@
+"""The shape of an export, field by field."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, StrictBool, model_validator
+
+from storyken.story.changes import Track
+from storyken.story.events import Kind, NewEvent
+from storyken.story.fields import Id, Label, Model, Name, Text, checked
+from storyken.story.names import VIEWERS, refuse_reserved
+from storyken.story.world import Character, Entry, Options, Part
+
+
+def _dated(moment: str) -> str:
+    try:
+        datetime.fromisoformat(moment)
+    except ValueError:
+        raise ValueError("must be a date and time, such as 2030-01-31T18:00:00+00:00") from None
+    return moment
+
+
+def _identified(part: Part) -> Part:
+    if not part.id:
+        raise ValueError("needs an id")
+    if isinstance(part, Character):
+        refuse_reserved(part.name)
+        if part.id.removeprefix("@") in VIEWERS:
+            raise ValueError(f"the id {part.id!r} is reserved")
+    return part
+
+
+def _each_once(what: str, values: Iterable[Hashable]) -> None:
+    for value, count in Counter(values).items():
+        if count > 1:
+            raise ValueError(f"the {what} {value!r} is used twice")
+
+
+# Far inside what SQLite and JavaScript can count, with room for the story to go on.
+Position = Annotated[int, Field(strict=True, ge=0, le=10**15)]
+Number = Annotated[int, Field(strict=True, ge=1, le=10**15)]
+Moment = Annotated[Name, AfterValidator(_dated)]
+StoredCharacter = Annotated[Character, AfterValidator(_identified)]
+StoredEntry = Annotated[Entry, AfterValidator(_identified)]
+
+
+class EventBody(Model):
+    id: Id
+    kind: Kind
+    text: Text
+    speaker: Id | None = None
+    name: Name | None = None
+    present: tuple[Id, ...] | None = None
+    pair: tuple[Id, ...] | None = None
+    place: Name | None = None
+    date: Name | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if (self.speaker is None) != (self.name is None):
+            raise ValueError("a speaker has both an id, in `speaker`, and a `name`")
+        refuse_reserved(self.name or "")
+        sent = {"kind": self.kind, "speaker": self.name, "text": self.text, "place": self.place, "date": self.date}
+        checked(NewEvent, sent, "")
+        return self
+
+
+class RecordItem(Model):
+    number: Number
+    origin: Number | None = None
+    copied: StrictBool = False
+    event: EventBody | None = None
+    character: StoredCharacter | None = None
+    entry: StoredEntry | None = None
+    options: Options | None = None
+
+    @model_validator(mode="after")
+    def _holds_one_thing(self) -> Self:
+        if sum(body is not None for body in (self.event, self.character, self.entry, self.options)) != 1:
+            raise ValueError("a record holds exactly one of event, character, entry and options")
+        if self.origin and (not self.event or self.origin > self.number):
+            raise ValueError("only an event has an origin, which is the number of its first version")
+        if self.copied and (self.event or self.options):
+            raise ValueError("only a character or an entry can be copied from a world")
+        return self
+
+    @property
+    def piece(self) -> Part | Options | None:
+        return self.character or self.entry or self.options
+
+
+class SpliceItem(Model):
+    track: Track
+    start: Position
+    stop: Position
+    records: str
+
+
+class ChangeItem(Model):
+    revision: Number
+    action: Name
+    returns_to: Number | None = None
+    made: Moment
+    splices: list[SpliceItem] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _returns_to_the_past(self) -> Self:
+        if self.returns_to and self.returns_to >= self.revision:
+            raise ValueError("returns_to must be an earlier revision")
+        return self
+
+
+class CheckpointItem(Model):
+    name: Label
+    revision: Number
+    created: Moment
+
+
+class StoryPart(Model):
+    id: Id
+    title: Name
+    created: Moment
+    records: list[RecordItem]
+    purged: list[Number] = Field(default_factory=list)
+    changes: list[ChangeItem] = Field(min_length=1)
+    checkpoints: list[CheckpointItem] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        _each_once("record number", [*(record.number for record in self.records), *self.purged])
+        _each_once("checkpoint name", (checkpoint.name for checkpoint in self.checkpoints))
+        for revision, change in enumerate(self.changes, 1):
+            if change.revision != revision:
+                raise ValueError(f"revision {change.revision} stands where revision {revision} should")
+        for checkpoint in self.checkpoints:
+            if checkpoint.revision > len(self.changes):
+                raise ValueError(f"the checkpoint {checkpoint.name!r} names a revision that the story lacks")
+        return self
+
+
+class WorldPart(Model):
+    id: Id
+    name: Name
+    characters: list[StoredCharacter] = Field(default_factory=list)
+    entries: list[StoredEntry] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _has_distinct_parts(self) -> Self:
+        _each_once("character id", (character.id for character in self.characters))
+        _each_once("entry id", (entry.id for entry in self.entries))
+        return self
+
+
+class Document(Model):
+    format: str
+    version: Number
+    story: StoryPart | None = None
+    world: WorldPart | None = None
+
+    @model_validator(mode="after")
+    def _holds_something(self) -> Self:
+        if not (self.story or self.world):
+            raise ValueError("it holds neither a story nor a world")
+        if self.story:
+            named = {record.options.world for record in self.story.records if record.options}
+            if len(named | {self.world.id} if self.world else named) > 1:
+                raise ValueError("it names more than one world, and a story is set in one")
+        return self

@@ -1,0 +1,55 @@
+"""From a path to bytes, and from bytes to text."""
+
+from os import PathLike
+from pathlib import Path
+
+import chardet
+
+from storyken import limits
+from storyken.errors import InvalidInputError, NotFoundError, TooLargeError
+
+_NOT_TEXT = "This is not a text file. Import reads storyken exports, plain transcripts and JSON Lines of events."
+
+
+def check_size(size: int, what: str) -> None:
+    if size > limits.FILE_BYTES:
+        raise TooLargeError(f"{what} is past the limit of {limits.FILE_BYTES // 2**20} MB. Split it into parts.")
+
+
+def read_file(given: str | PathLike[str]) -> tuple[str, bytes]:
+    """A file's name, as messages should give it, and its content."""
+    path = Path(given)
+    if path.is_dir():
+        raise InvalidInputError(f"{path} is a folder. Name the files in it.")
+    try:
+        check_size(path.stat().st_size, str(path))
+        with path.open("rb") as file:
+            return str(path), file.read(limits.FILE_BYTES + 1)  # a pipe has no size to check first
+    except FileNotFoundError:
+        raise NotFoundError(f"There is no file {path}.") from None
+    except OSError as error:
+        raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def decode(data: bytes) -> tuple[str, list[str]]:
+    """The text, and a warning if its encoding had to be guessed."""
+    check_size(len(data), "The file")
+    encoding = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,  # the first letter outside ASCII may come anywhere
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
+    if encoding is None:
+        raise InvalidInputError(_NOT_TEXT)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise InvalidInputError(f"The file is damaged or cut short at byte {error.start:,}.") from None
+    if "\0" in text:
+        raise InvalidInputError(_NOT_TEXT)
+    if not text or text.isspace():
+        raise InvalidInputError("The file is empty.")
+    certain = encoding == "ascii" or encoding.startswith("utf")
+    return text, [] if certain else [f"The file was read as {encoding}. If letters look wrong, save it as UTF-8."]

@@ -1,0 +1,1 @@
+"""Plain transcripts and scripts: `Name: words`, with narration between."""

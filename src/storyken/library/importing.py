@@ -1,0 +1,188 @@
+"""Imports: every file is read and checked, all are written in one transaction, and then they are indexed."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePath
+from typing import NamedTuple
+
+from storyken import limits
+from storyken.errors import InvalidInputError, StorykenError
+from storyken.formats.export.archive import FORMAT, Archive, StoryArchive, WorldArchive
+from storyken.formats.reading import read
+from storyken.formats.telling import Telling, cast_of, people_in
+from storyken.library import archiving, editing, layering, reading
+from storyken.library.draft import Draft, record_following
+from storyken.library.engine import Engine
+from storyken.library.live import LiveStory, collector_paused
+from storyken.library.results import Imported
+from storyken.library.world import Core
+from storyken.recall.index import Progress
+from storyken.store import log, worlds
+from storyken.store.database import Connection
+from storyken.story.authoring import new_id
+from storyken.story.world import Character, Options, Setting
+
+
+class Wishes(NamedTuple):
+    title: str | None
+    player: str | None
+    into: str | None
+
+
+class Source(NamedTuple):
+    name: str | None
+    content: Archive | Telling
+
+    @property
+    def is_world(self) -> bool:
+        return isinstance(self.content, Archive) and self.content.story is None
+
+    @property
+    def title(self) -> str:
+        stem = PurePath(self.name or "").stem
+        words = "".join(letter if letter.isprintable() else " " for letter in stem).split()
+        return " ".join(words)[: limits.NAME_CHARACTERS].rstrip() or "Untitled"
+
+
+def import_all(
+    engine: Engine, files: Iterable[tuple[str | None, bytes]], wishes: Wishes, progress: Progress | None
+) -> list[Imported]:
+    if wishes.into and wishes.title:
+        raise InvalidInputError("Give `title` or `into`, not both: a title is for a new story.")
+    with collector_paused():
+        sources = [_read(name, data) for name, data in files]
+        results = _append(engine, sources, wishes.into, wishes) if wishes.into else _create(engine, sources, wishes)
+    for result in results:
+        if result.world:
+            core = Core(engine, result.world)
+            core.index(core.setting().parts, progress)
+        if result.story:
+            result.warnings.extend(reading.index(engine, result.story, None, lore=True, progress=progress))
+    return results
+
+
+@contextmanager
+def _naming(name: str | None) -> Iterator[None]:
+    try:
+        yield
+    except StorykenError as error:
+        if not name:
+            raise
+        raise type(error)(f"{name}: {error}") from None
+
+
+def _read(name: str | None, data: bytes) -> Source:
+    if not isinstance(data, bytes | bytearray):
+        raise InvalidInputError("`data` is a file's bytes. Encode text first, or give a path to `import_file`.")
+    with _naming(name):
+        return Source(name, read(data, name))
+
+
+def _append(engine: Engine, sources: list[Source], story: str, wishes: Wishes) -> list[Imported]:
+    results = []
+    with engine.changing(story, "import") as draft:
+        for name, content in sources:
+            with _naming(name):
+                if isinstance(content, Archive):
+                    raise InvalidInputError("An export has a history of its own, so it cannot go into another story.")
+                people_in(content.events)  # refuses a crowd
+                results.append(_tell(draft, content, []))
+        _choose_player(draft, wishes.player)
+    return results
+
+
+def _create(engine: Engine, sources: list[Source], wishes: Wishes) -> list[Imported]:
+    results: dict[int, Imported] = {}
+    with engine.database.write() as connection:
+        writer = _Writer(engine, connection, wishes)
+        for at, source in sorted(enumerate(sources), key=lambda pair: not pair[1].is_world):
+            with _naming(source.name):
+                results[at] = writer.write(source)
+    return [results[at] for at in range(len(sources))]
+
+
+class _Writer(NamedTuple):
+    """Makes new stories and worlds, inside a transaction that its caller owns."""
+
+    engine: Engine
+    connection: Connection
+    wishes: Wishes
+
+    def write(self, source: Source) -> Imported:
+        content = source.content
+        if isinstance(content, Telling):
+            return self._telling(content, self.wishes.title or source.title)
+        if content.story:
+            return self._story(content.story, content.world, [*content.warnings])
+        assert content.world is not None
+        return self._world(content.world, [*content.warnings])
+
+    def _telling(self, telling: Telling, title: str) -> Imported:
+        story, (names, warnings) = new_id(), cast_of(telling.events)
+        cast = [Character(name=name) for name in names]
+        player = Character(name=self.wishes.player) if self.wishes.player else None
+        layering.begin(self.connection, story, title, Setting(), Options(), cast, player, ())
+        draft = self._draft(story)
+        if len(draft.live.cast.characters) > len(cast):
+            warnings.append(f"The player {self.wishes.player!r} is not named in the file, and was added to the cast.")
+        return _tell(draft, telling, warnings)
+
+    def _story(self, story: StoryArchive, world: WorldArchive | None, warnings: list[str]) -> Imported:
+        if world and not worlds.rows(self.connection, id=world.id):
+            archiving.store_world(self.connection, world)
+        elif world and self.engine.worlds.setting(self.connection, world.id).parts != world.setting.parts:
+            warnings.append(
+                f"The world {world.id!r} is here already and differs from the file's. It was left as it is."
+            )
+        story_id = _free("story", story.id, bool(log.rows(self.connection, id=story.id)), warnings)
+        archiving.store_story(self.connection, replace(story, id=story_id, title=self.wishes.title or story.title))
+        draft = self._draft(story_id)
+        options = draft.live.options
+        record_following(self.connection, story_id, options)
+        if options.follow and not worlds.rows(self.connection, id=options.world or ""):
+            warnings.append(f"The story follows the world {options.world!r}, which is not here. Import that too.")
+        _choose_player(draft, self.wishes.player)
+        return replace(_result(draft, FORMAT, len(draft.live.timeline), warnings), world=world.id if world else None)
+
+    def _world(self, world: WorldArchive, warnings: list[str]) -> Imported:
+        world_id = _free("world", world.id, bool(worlds.rows(self.connection, id=world.id)), warnings)
+        world = replace(world, id=world_id, name=self.wishes.title or world.name)
+        archiving.store_world(self.connection, world)
+        cast = [character.name for character in world.setting.characters.values()]
+        return Imported(None, world.id, world.name, FORMAT, 0, cast, warnings)
+
+    def _draft(self, story: str) -> Draft:
+        """The engine must not hold a story that may yet be rolled back, so this one is loaded apart from it."""
+        live = LiveStory(story, self.engine.database, self.engine.worlds)
+        live.catch_up(self.connection)
+        return Draft(self.connection, live, "import")
+
+
+def _free(kind: str, wanted: str, taken: bool, warnings: list[str]) -> str:
+    if not taken:
+        return wanted
+    fresh = new_id()
+    warnings.append(f"There is already a {kind} with the id {wanted!r}, so this one has the id {fresh!r}.")
+    return fresh
+
+
+def _tell(draft: Draft, telling: Telling, warnings: list[str]) -> Imported:
+    before = len(draft.live.timeline)
+    problems = editing.insert(draft, before, telling.events).warnings
+    count = len(draft.live.timeline) - before
+    if repeats := len(telling.events) - count:
+        problems.append(f"{repeats:,} of the events were in the story already, and were not added again.")
+    return _result(draft, telling.format, count, [*telling.warnings, *warnings, *problems])
+
+
+def _choose_player(draft: Draft, player: str | None) -> None:
+    if player:
+        layering.configure(draft, {"player": player})
+        draft.save()
+
+
+def _result(draft: Draft, format: str, events: int, warnings: list[str]) -> Imported:
+    live = draft.live
+    cast = [character.name for character in live.cast.characters.values()]
+    return Imported(live.id, None, log.row(draft.connection, live.id).title, format, events, cast, warnings)
