@@ -1,6 +1,7 @@
 """The OpenAPI spec. FastAPI writes it from the routes' types, and has no part in serving them."""
 
 import inspect
+import warnings
 from functools import cache
 from importlib.metadata import version
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from fastapi import Body, Path, Query, Security
 from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.routing import compile_path
 
 from storyken.server.failures import Failure
@@ -34,14 +36,17 @@ _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"
 
 @cache
 def spec() -> Json:
-    written = get_openapi(
-        title="storyken",
-        version=version("storyken"),
-        description=_ABOUT,
-        routes=[_described(route, topic.title) for topic in TOPICS for route in topic.routes],
-        tags=[{"name": topic.title} for topic in TOPICS],
-        separate_input_output_schemas=False,
-    )
+    with warnings.catch_warnings():
+        # FastAPI hides this itself, except for models that are built on first use, as ours are.
+        warnings.simplefilter("ignore", UnsupportedFieldAttributeWarning)
+        written = get_openapi(
+            title="storyken",
+            version=version("storyken"),
+            description=_ABOUT,
+            routes=[_described(route, topic.title) for topic in TOPICS for route in topic.routes],
+            tags=[{"name": topic.title} for topic in TOPICS],
+            separate_input_output_schemas=False,
+        )
     for schema in written["components"]["schemas"].values():
         for field in schema.get("properties", {}).values():
             # Such a default depends on other fields. A generated client that sent it could make a secret public.
@@ -55,7 +60,6 @@ def _described(route: Route, topic: str) -> APIRoute:
     taken: Json = {name: Annotated[str, Path(description=_IN_PATH[name])] for name in compile_path(route.path)[2]}
     for name, source in (("query", Query()), ("body", Body())):
         if (model := types.get(name, bytes)) is not bytes:
-            model.model_rebuild()  # FastAPI warns about a model whose building was put off
             taken[name] = Annotated[model, source]
 
     def outline() -> None:
