@@ -13,8 +13,7 @@ from storyken.recall.index import Index
 from storyken.recall.words import Terms
 
 _EARLIER_TERMS = 150
-_FADING = 0.5  # each passage counts this much of the one after it, however long it is
-_EARLIER_MEANING = 0.35
+_FADING = 0.4  # each passage counts this much of the one after it, however long it is
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +72,7 @@ def after(query: Query, earlier: Sequence[int], index: Index) -> Query:
     dimensions = meanings.shape[1] * 8 if query.meaning is None else len(query.meaning)
     meaning = _unit((strength * legible) @ bits.unpacked(meanings)[:, :dimensions])
     if query.meaning is not None:
-        meaning = _unit(query.meaning) + _EARLIER_MEANING * meaning
+        meaning = _unit(query.meaning) * (0.3 + 0.6 * min(query.own, 6)) + meaning
     vectors = None
     if index.encoder.has_word_vectors:
         vectors = bits.unpacked(index.words(earlier)[chosen])[:, :dimensions]

@@ -61,7 +61,9 @@ def term_weights(query: Query, rarity: NDArray[np.float64], most: float) -> NDAr
     """Rare words count most. Earlier turns get a fixed share, so they decide only when the message says little."""
     weight = rarity * query.emphasis
     if query.own < len(weight):
-        weight[query.own :] *= (0.5 * most + 0.15 * weight[: query.own].sum()) / weight[query.own :].sum()
+        earlier = weight[query.own :]
+        earlier *= rarity[query.own :]
+        earlier *= (0.7 * most + 0.1 * weight[: query.own].sum()) / earlier.sum()
     return weight
 
 
