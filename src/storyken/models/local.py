@@ -12,7 +12,7 @@ import numpy as np
 
 from storyken.errors import EmbedderError
 from storyken.models.download import model_files
-from storyken.models.embedder import Embedding, Vectors, pieces, stretches
+from storyken.models.embedder import Embedding, pieces, stretches
 
 _USUAL_TOKENS = 128
 _UNKNOWN = ("[UNK]", "<unk>")
@@ -67,32 +67,31 @@ class LocalEmbedder:
             return Embedding(np.zeros((0, 0), np.float32))
         parts = [tokens[part] for part in stretches(words, [len(piece.ids) for piece in tokens], _USUAL_TOKENS)]
         if len(parts) == 1:
-            vectors = self._run(tokens)
-            return Embedding(vectors[:1], vectors[1:])
-        results = list(self._threads.map(self._run, parts) if parallel else map(self._run, parts))
-        return Embedding(np.stack([v[0] for v in results]), np.concatenate([v[1:] for v in results]))
+            return self._run(tokens)
+        results = self._threads.map(self._run, parts) if parallel else map(self._run, parts)
+        return Embedding(*map(np.concatenate, zip(*results, strict=True)))
 
-    def _run(self, tokens: list[_Piece]) -> Vectors:
-        """The vector of the whole stretch, then one for each piece."""
-        ids, rows, columns = self._opening.copy(), [], []
-        for row, piece in enumerate(tokens, 1):
-            for offset in piece.wordy:
-                rows.append(row)
-                columns.append(len(ids) + offset)
-            ids += piece.ids
-        ids += self._closing
+    def _run(self, tokens: list[_Piece]) -> Embedding:
+        """A piece's vector is the sum of its tokens', leaving out punctuation. Most pieces have just one."""
+        ids = [*self._opening, *(token for piece in tokens for token in piece.ids), *self._closing]
         given = np.array([ids, [1] * len(ids), [0] * len(ids)], np.int64)
         feed = {"input_ids": given[:1], "attention_mask": given[1:2], "token_type_ids": given[2:]}
         try:
-            (hidden,) = self._session.run(self._output, {name: feed[name] for name in self._inputs})[0]
-            rows_out, _ = hidden.shape
+            hidden = self._session.run(self._output, {name: feed[name] for name in self._inputs})[0]
+            hidden = hidden.reshape(len(ids), hidden.shape[2])
         except Exception as error:
             raise EmbedderError(f"{self.name} did not run as a sentence encoder: {error}") from None
-        pooling = np.zeros((len(tokens) + 1, rows_out), np.float32)
-        pooling[0] = 1 / len(ids)
-        pooling[rows, columns] = 1
-        vectors: Vectors = pooling @ hidden
-        return vectors
+
+        firsts, others, at = [], [], len(self._opening)
+        for row, piece in enumerate(tokens):
+            firsts.append(at + piece.wordy[0])
+            if len(piece.wordy) > 1:
+                others.append((row, [at + offset for offset in piece.wordy]))
+            at += len(piece.ids)
+        vectors = hidden.take(firsts, axis=0, mode="clip")
+        for row, positions in others:
+            vectors[row] = hidden[positions].sum(axis=0)
+        return Embedding(hidden.sum(axis=0, keepdims=True), vectors)
 
     def _tokenize(self, word: str) -> _Piece:
         # Special tokens in a story are only text.
@@ -104,4 +103,4 @@ class LocalEmbedder:
         # An English model spells other alphabets out letter by letter, or gives up. Its vectors are then noise.
         spelt_out = len(ids) >= foreign * 0.8 and sum(token.startswith("##") for token in tokens) * 2 >= len(wordy) - 1
         unread = foreign and (spelt_out or any(token in _UNKNOWN for token in tokens))
-        return _Piece(ids, wordy, len(word) if unread else 0)
+        return _Piece(ids, wordy or [0], len(word) if unread else 0)

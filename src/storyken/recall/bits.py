@@ -40,4 +40,5 @@ def closest(queries: Bits, rows: Bits, groups: Ints) -> Vectors:
     both = _differences(rows, queries.reshape(-1, width))
     distances = both[:, :count] * 2 + both[:, count:]
     nearest = distances.take(groups, axis=0).min(axis=0).astype(np.float32)
-    return 1 - nearest * np.float32(1 / (12 * width))
+    likeness: Vectors = 1 - nearest * np.float32(1 / (12 * width))
+    return likeness

@@ -74,7 +74,8 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
         return Ranking([])
     broad, close = _weights(method(query))
     surveyed = survey(corpus, query)
-    rough = (broad @ surveyed.signals + _RECENCY * corpus.recency)[:before]
+    # Not `@`: on a long story BLAS would wake its threads, which costs more than it saves.
+    rough = (np.einsum("s,sp->p", broad, surveyed.signals) + _RECENCY * corpus.recency)[:before]
     if query.meaning is None:
         rough[~surveyed.signals[[0, 2, 7, 8], :before].any(axis=0)] = -np.inf
 
