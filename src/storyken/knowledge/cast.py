@@ -5,17 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 
-from storyken.errors import InvalidInputError
+from storyken.errors import InvalidInputError, NotFoundError
 from storyken.story.events import Details, NewEvent
-from storyken.story.names import VIEWERS, Roster, fold
+from storyken.story.names import VIEWERS, Roster, fold, refuse_reserved
 from storyken.story.timeline import Voice
 from storyken.story.world import Character, Options, Setting
 
 NEWCOMER = "~"
 
 
-def newcomer_id(name: str) -> str:
-    """Made from the name alone, so that a newcomer is the same person however the story is edited."""
+def _hashed(name: str) -> str:
     return NEWCOMER + blake2b(fold(name).encode(), digest_size=6).hexdigest()
 
 
@@ -36,15 +35,21 @@ class Cast:
     speakers: frozenset[Voice]
     _viewers: dict[str, Viewer] = field(default_factory=dict)
 
+    def newcomer(self, name: str) -> str:
+        """An id made from the name, so that a newcomer is the same person however the story is edited."""
+        person = _hashed(name)
+        while person in self.setting.characters:  # an earlier bearer of the name, who kept the id through a rename
+            person = _hashed(person)
+        return person
+
     @cached_property
     def _merged(self) -> dict[str, str]:
         """A newcomer who bears a declared character's name or alias is that character."""
-        declared = self.setting.characters
         return {
-            newcomer_id(name): character.id
-            for character in declared.values()
+            self.newcomer(name): character.id
+            for character in self.setting.characters.values()
             for name in (character.name, *character.aliases)
-            if self.setting.roster.exactly(name) == [character.id] and newcomer_id(name) not in declared
+            if self.setting.roster.exactly(name) == [character.id]
         }
 
     def identify(self, person: str) -> str:
@@ -77,6 +82,9 @@ class Cast:
         if written not in self._viewers:
             role = fold(written).removeprefix("@")
             if role in VIEWERS and (written.startswith("@") or not self.roster.matching(written)):
+                # "Reader" may be a character whose lines were rewound, who must not be told everything instead.
+                if written != role and not written.startswith("@"):
+                    raise NotFoundError(f"There is no character called {written!r}. The {role}'s view is '@{role}'.")
                 return Viewer(role, frozenset({f"@{role}"}), role=role)
             character = self.characters[self.roster.one(written)]
             ids = {character.id, *(other for other, person in self._merged.items() if person == character.id)}
@@ -111,16 +119,18 @@ class Cast:
                 continue
             if not people:
                 warnings.append(f"{written!r} is not in the cast, so it places nobody until they speak or are added.")
-            present.add(people[0] if people else newcomer_id(written))
+            present.add(people[0] if people else self.newcomer(written))
         return tuple(sorted(present)), warnings
 
     def _voice(self, written: str | None) -> Voice:
         if written is None:
             return None, None
+        refuse_reserved(written)
         # Short forms count only for declared characters: a new "Guard" is not the "Second Guard" who spoke before.
-        people = self.roster.exactly(written) or self.setting.roster.matching(written)
+        declared = self.setting.roster.matching(written)
+        people = self.roster.matching(written) if declared else self.roster.exactly(written)
         if len(people) > 1:
             raise InvalidInputError(f"The speaker {self.roster.doubt(written, people)}. Use the full name or the id.")
         if people and (people[0] in self.setting.characters or people[0] == written):
             return people[0], self.characters[people[0]].name
-        return people[0] if people else newcomer_id(written), written
+        return people[0] if people else self.newcomer(written), written

@@ -59,6 +59,12 @@ class Gate:
         voice = timeline.voice.values[positions]
         heard = {code: timeline.voices.values[code] for code in np.flatnonzero(np.bincount(voice)).tolist()}
         voices = {code: person for code, spoken in heard.items() if (person := self._person(spoken, known))}
+        # Lines from before and after a rename are in one voice.
+        codes = {(person.id, person.name): code for code, person in voices.items()}
+        if len(codes) < len(voices):
+            same = np.arange(max(heard) + 1)
+            same[list(voices)] = [codes[person.id, person.name] for person in voices.values()]
+            voice, voices = same[voice], {code: voices[code] for code in codes.values()}
 
         def view(index: int) -> View:
             event, speaker = timeline.events[positions[index]], voices.get(voice[index])

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from storyken.knowledge.cast import NEWCOMER
 from storyken.story.columns import Column, Numbering
 from storyken.story.events import Details, Kind
@@ -55,6 +57,11 @@ class Presence:
                 break
             codes.append(code)
         self.company.splice(start, start + len(codes) + shift, codes)
+
+    def everyone(self) -> frozenset[str]:
+        """Whoever is there at any event."""
+        codes = np.flatnonzero(np.bincount(self.company.values)).tolist()
+        return frozenset(person for code in codes for person in self.companies.values[code].people or ())
 
     def at(self, position: int) -> frozenset[str]:
         if self._timeline.events[position].kind == "note":

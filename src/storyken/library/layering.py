@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
-from storyken.knowledge.cast import newcomer_id
 from storyken.library import reading
 from storyken.library.draft import Draft, new_piece, record_following, write_pieces, write_revision
 from storyken.library.engine import Engine
@@ -32,8 +31,9 @@ def begin(
 
     def known(character: Character, setting: Setting) -> str | None:
         bare = not (character.aliases or character.pronouns or character.sheet)
-        key = character.id or character.name
-        return setting.roster.one(key) if bare and setting.roster.matching(key) else None
+        if character.id:
+            return character.id if bare and character.id in setting.characters else None
+        return setting.roster.one(character.name) if bare and setting.roster.matching(character.name) else None
 
     own = authoring.identified(world, [character for character in cast or () if not known(character, world)])
     leads = [*filter(None, (known(character, world) for character in cast or ())), *(part.id for part in own)]
@@ -108,8 +108,7 @@ class Layer:
     def add(self, parts: Sequence[Part]) -> list[Part]:
         with self.engine.changing(self.story, "add to setting") as draft:
             live = draft.live
-            # A newcomer who is given a sheet stays the same person.
-            parts = [_as_newcomer(part, live) for part in parts]
+            parts = _as_newcomers(parts, live)
             promoted = {p.id for p in parts if isinstance(p, Character)} - live.cast.setting.characters.keys()
             others = {person: c for person, c in live.cast.characters.items() if person not in promoted}
             new = authoring.added(Setting(others, live.cast.setting.entries), parts)
@@ -150,12 +149,18 @@ def _with_newcomers(live: LiveStory) -> Setting:
     return Setting(live.cast.characters, live.cast.setting.entries)
 
 
-def _as_newcomer(part: Part, live: LiveStory) -> Part:
-    if isinstance(part, Character) and not part.id:
-        person = newcomer_id(part.name)
-        if person in live.cast.characters and person not in live.cast.setting.characters:
-            return part.model_copy(update={"id": person})
-    return part
+def _as_newcomers(parts: Sequence[Part], live: LiveStory) -> list[Part]:
+    """Someone who has spoken or been placed stays the same person when added, and so through a later rename."""
+    met = live.presence.everyone()
+
+    def kept(part: Part) -> Part:
+        if isinstance(part, Character) and not part.id:
+            person = live.cast.newcomer(part.name)
+            if person in met and live.cast.identify(person) == person:
+                return part.model_copy(update={"id": person})
+        return part
+
+    return [kept(part) for part in parts]
 
 
 def _own_position(pieces: Sequence[Piece], part: Part) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from storyken.errors import NotFoundError
-from storyken.story.fields import checked
+from storyken.story.fields import Text, checked
 from storyken.story.names import fold
 from storyken.story.world import Character, Entry, Part, PartKind, Setting
 
@@ -22,6 +22,7 @@ class Holder(Protocol):
 
 def find(setting: Setting, kind: PartKind, key: str) -> Part:
     """A character by id or name, or an entry by id or title."""
+    key = checked(Text, key, kind)
     if kind == "character":
         return setting.characters[setting.roster.one(key)]
     if key in setting.entries:
@@ -48,15 +49,14 @@ class Parts(Generic[P]):
 
     def extend(self, parts: Sequence[P | Mapping[str, Any] | str]) -> Sequence[P]:
         """Add several, all or none. They may name each other in `known_by`."""
-        new: Sequence[Part] = checked(list[self._shape], parts, self._kind)  # type: ignore[name-defined]
+        given = [self._fields(part) for part in checked(list[Any], parts, self._kind)]
+        new: Sequence[Part] = checked(list[self._shape], given, self._kind)  # type: ignore[name-defined]
         return [self._own(part) for part in self._holder.add(new)]
 
     def add(self, part: P | Mapping[str, Any] | str | None = None, /, **fields: Any) -> P:
         """Add one, given whole or as keywords. A lone string is a character's name or an entry's text."""
-        if isinstance(part, str):
-            part = {"name" if self._shape is Character else "text": part}
-        given = part.model_dump(exclude_unset=True) if isinstance(part, Character | Entry) else part or {}
-        new: Part = checked(self._shape, {**given, **fields}, self._kind)
+        given = {} if part is None else self._fields(part)
+        new: Part = checked(self._shape, {**given, **fields} if isinstance(given, Mapping) else given, self._kind)
         return self._own(self._holder.add([new])[0])
 
     def get(self, key: str) -> P:
@@ -72,6 +72,11 @@ class Parts(Generic[P]):
 
     def list(self) -> Sequence[P]:
         return [self._own(part) for part in self._holder.setting().holding(self._kind).values()]
+
+    def _fields(self, part: object) -> object:
+        if isinstance(part, str):
+            return {"name" if self._shape is Character else "text": part}
+        return part.model_dump(exclude_unset=True) if isinstance(part, Character | Entry) else part
 
     def _own(self, part: Part) -> P:
         # A sheet is a dict, so a caller who changed it would change what is held in memory.

@@ -24,11 +24,17 @@ from storyken.story.world import Character, Entry
 EventInput = NewEvent | Mapping[str, Any]
 
 
+def _point(event_id: object, what: str) -> str | None:
+    """An event's id, where one may be left out."""
+    return None if event_id is None else checked(Id, event_id, what)
+
+
 class Story:
     """A handle on one timeline. It holds no state, so threads may share it and it never goes stale."""
 
     def __init__(self, engine: Engine, story_id: str) -> None:
-        self._engine, self.id = engine, story_id
+        self._engine = engine
+        self.id: str = checked(Id, story_id, "story")
         self.characters = Parts(layering.Layer(engine, story_id), Character)
         self.entries = Parts(layering.Layer(engine, story_id), Entry)
         self.checkpoints = Checkpoints(engine, story_id)
@@ -42,7 +48,7 @@ class Story:
         """The passages that this viewer perceived and that best fit a question or a passage."""
         limit = checked(arguments.HitLimit, limit, "limit")
         character, query = checked(Name, character, "character"), checked(Prose, query, "query")
-        return reading.recall(self._engine, self.id, character, query, limit, as_of)
+        return reading.recall(self._engine, self.id, character, query, limit, _point(as_of, "as_of"))
 
     def context(
         self,
@@ -60,29 +66,32 @@ class Story:
         The message is not added to the story. `speaker` is who says it: the player, unless given.
         """
         request = Request(
-            message=checked(Text, message or "", "message"),
+            message=checked(Text, "" if message is None else message, "message"),
             speaker=checked(Name | None, speaker, "speaker"),
             budget=checked(arguments.Budget, budget, "budget"),
             turns=checked(arguments.Turns, turns, "turns"),
             moments=checked(arguments.Moments, moments, "moments"),
         )
-        return reading.context(self._engine, self.id, checked(Name, character, "character"), as_of, request)
+        character = checked(Name, character, "character")
+        return reading.context(self._engine, self.id, character, _point(as_of, "as_of"), request)
 
     def events(
         self, after: str | None = None, limit: int | None = None, *, as_of: str | None = None
     ) -> list[StoryEvent]:
         """The timeline as the author sees it, from just after one event up to another."""
         limit = checked(arguments.Count | None, limit, "limit")
+        after, as_of = _point(after, "after"), _point(as_of, "as_of")
         with self._engine.reading(self.id) as live:
             positions = range(0 if after is None else live.timeline.end(after), live.timeline.end(as_of))
             return editing.shown(live, positions[:limit], live.cast_as_of(as_of))
 
     def event(self, event_id: str) -> StoryEvent:
         with self._engine.reading(self.id) as live:
-            return editing.shown(live, [live.timeline.position(event_id)])[0]
+            return editing.shown(live, [live.timeline.position(checked(Id, event_id, "event"))])[0]
 
     def info(self, *, as_of: str | None = None) -> StoryInfo:
         """The story's title, size, cast, places and options."""
+        as_of = _point(as_of, "as_of")
         with self._engine.reading(self.id) as live, self._engine.database.read() as connection:
             cast = live.cast_as_of(as_of)
             end, options = live.timeline.end(as_of), live.options
@@ -107,6 +116,7 @@ class Story:
         progress: Progress | None = None,
     ) -> Added:
         """Append events, all or none, or insert them before or after another. They are on disk when this returns."""
+        before, after = _point(before, "before"), _point(after, "after")
         if before is not None and after is not None:
             raise InvalidInputError("Give `before` or `after`, not both.")
         batch = [events] if isinstance(events, NewEvent | Mapping) else events
@@ -122,6 +132,7 @@ class Story:
         self, event_id: str, text: str | None = None, present: Iterable[str] | EllipsisType | None = ...
     ) -> Revised:
         """Change an event's text, or who was there. `present=None` lets the company carry on from before."""
+        event_id = checked(Id, event_id, "event")
         changes: dict[str, object] = {} if text is None else {"text": text}
         if present is not ...:
             changes["present"] = present
@@ -134,11 +145,12 @@ class Story:
     def retract(self, event_id: str) -> Moved:
         """Take one event off the timeline. It stays in the history, so this can be undone."""
         with self._engine.changing(self.id, "retract") as draft:
-            position = draft.live.timeline.position(event_id)
+            position = draft.live.timeline.position(checked(Id, event_id, "event"))
             return editing.remove(draft, position, position + 1)
 
     def rewind(self, to: str | None) -> Moved:
         """Take back every event after this one, or with `None` all of them. Edits to the rest are kept."""
+        to = _point(to, "to")
         with self._engine.changing(self.id, "rewind") as draft:
             timeline = draft.live.timeline
             return editing.remove(draft, 0 if to is None else timeline.end(to), len(timeline))
@@ -163,6 +175,7 @@ class Story:
         self, at: str | None = None, *, checkpoint: str | None = None, title: str | None = None, id: str | None = None
     ) -> "Story":
         """A new story that shares this one's past: all of it, up to an event, or as at a checkpoint."""
+        at = _point(at, "at")
         if at is not None and checkpoint is not None:
             raise InvalidInputError("Fork at an event or at a checkpoint, not both.")
         new, title = checked(Id | None, id, "id") or new_id(), checked(Name | None, title, "title")

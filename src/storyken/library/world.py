@@ -17,7 +17,7 @@ from storyken.store.database import Connection
 from storyken.store.encodings import Shelf
 from storyken.story import authoring
 from storyken.story.columns import Numbering
-from storyken.story.fields import Name, checked
+from storyken.story.fields import Id, Name, checked
 from storyken.story.world import Character, Entry, Part, PartKind, Setting
 
 
@@ -92,7 +92,8 @@ class World:
     """Characters and entries that many stories can start from."""
 
     def __init__(self, engine: Engine, world_id: str) -> None:
-        self._engine, self.id = engine, world_id
+        self._engine = engine
+        self.id: str = checked(Id, world_id, "world")
         self._core = Core(engine, world_id)
         self.characters = Parts(self._core, Character)
         self.entries = Parts(self._core, Entry)

@@ -1,5 +1,8 @@
 """Connections, transactions and migrations."""
 
+import sqlite3
+import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
@@ -17,6 +20,7 @@ T = TypeVar("T")
 Connection = sa.Connection
 
 _WAIT_SECONDS = 60
+_MIGRATING = threading.Lock()  # Alembic keeps the migration in hand in a global
 _VERSION = sa.table("alembic_version", sa.column("version_num"))
 
 
@@ -56,6 +60,7 @@ class Database:
         )
         sa.event.listen(self._engine, "connect", _configure)
         self._compiled: dict[object, str] = {}
+        self._closed = False
         try:
             self._migrate()
         except BaseException:
@@ -63,6 +68,7 @@ class Database:
             raise
 
     def close(self) -> None:
+        self._closed = True
         self._engine.dispose()
 
     def read(self) -> AbstractContextManager[Connection]:
@@ -90,15 +96,19 @@ class Database:
     def scrub(self) -> None:
         """Rewrite the file and empty its write-ahead log, so that deleted rows leave no bytes behind."""
         with self._transaction("VACUUM") as connection:
-            blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
-        if blocked:
-            raise StorageError(
-                f"It is erased from every story, but another program holds {self.path} open for reading, so old "
-                "bytes may remain in the file until that program closes."
-            )
+            for _ in _attempts():
+                blocked = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                if not blocked:
+                    return
+        raise StorageError(
+            f"It is erased from every story, but another program holds {self.path} open for reading, so old "
+            "bytes may remain in the file until that program closes."
+        )
 
     @contextmanager
     def _transaction(self, opening: str) -> Iterator[Connection]:
+        if self._closed:
+            raise StorageError("The library is closed. Use it inside the `with` block.")
         try:
             with self._engine.begin() as connection:
                 connection.exec_driver_sql(opening)
@@ -121,7 +131,7 @@ class Database:
         config = Config()
         config.set_main_option("script_location", "storyken.store:migrations")
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-        with self.write() as connection:
+        with _MIGRATING, self.write() as connection:
             found = _revision(connection)
             if found is not None and found not in known:
                 raise StorageError(
@@ -138,5 +148,21 @@ def _revision(connection: Connection) -> str | None:
 
 def _configure(connection: Any, _: object) -> None:
     connection.isolation_level = None  # transactions are opened by hand, so that writers queue instead of failing
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
+    for last in _attempts():
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if last or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+                raise
+
+
+def _attempts() -> Iterator[bool]:
+    """Tells each attempt if it is the last. SQLite will not queue to checkpoint, or to change the journal's mode."""
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while time.monotonic() < deadline:
+        yield False
+        time.sleep(0.01)
+    yield True

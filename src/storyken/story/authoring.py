@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.story.fields import checked
-from storyken.story.names import VIEWERS, Roster, fold
-from storyken.story.world import Character, Entry, KnownBy, Part, Setting, kind_of
+from storyken.story.names import VIEWERS, Roster, fold, refuse_reserved
+from storyken.story.world import Character, Entry, KnownBy, Part, Setting, kind_of, spelt_out
 
 
 def new_id() -> str:
@@ -16,8 +16,9 @@ def new_id() -> str:
 def added(setting: Setting, parts: Sequence[Part]) -> list[Part]:
     """The stored form of parts that are new to the setting."""
     new = identified(setting, parts)
-    roster = Setting.of([*setting.characters.values(), *new]).roster
-    return [_resolved(part, roster) for part in new]
+    everyone = Setting.of([*setting.characters.values(), *new])
+    _check_names(everyone, new)
+    return [_resolved(part, everyone.roster) for part in new]
 
 
 def identified(setting: Setting, parts: Sequence[Part]) -> list[Part]:
@@ -42,9 +43,14 @@ def updated(setting: Setting, part: Part, changes: Mapping[str, object]) -> Part
     if changes.get("id", part.id) != part.id:
         raise InvalidInputError("An id cannot be changed.")
     fields = part.model_dump() | dict(changes)
-    if isinstance(part, Character) and isinstance(sheet := changes.get("sheet"), Mapping):
+    if isinstance(part, Character) and isinstance(sheet := spelt_out(changes.get("sheet")), Mapping):
         fields["sheet"] = _merged_sheet(part, sheet)
     revised: Part = checked(type(part), fields, kind_of(part))
+    if isinstance(part, Character) and isinstance(revised, Character):
+        taken = {fold(character.name) for character in setting.characters.values()} - {fold(part.name)}
+        if fold(revised.name) in taken:
+            raise ConflictError(f"There is already a character called {revised.name!r}. Choose another name.")
+        _check_names(setting, [revised])
     # Characters who have since been removed may stay listed.
     gone = [(person, person, ()) for person in _mentioned(part) - setting.characters.keys()]
     roster = Roster([*((c.id, c.name, c.aliases) for c in setting.characters.values()), *gone])
@@ -53,16 +59,29 @@ def updated(setting: Setting, part: Part, changes: Mapping[str, object]) -> Part
 
 def _merged_sheet(character: Character, changes: Mapping[str, object]) -> dict[str, object]:
     sheet: dict[str, object] = dict(character.sheet)
-    for title, change in changes.items():
-        fields = {"text": change} if isinstance(change, str) else change
-        if change is None:
+    titles = {fold(title): title for title in sheet}
+    for written, fields in changes.items():
+        title = written if written in sheet else titles.get(fold(str(written)), written)
+        if fields is None:
             sheet.pop(title, None)
         elif title in character.sheet and isinstance(fields, Mapping):
             # New wording alone must not change who knows it.
             sheet[title] = character.sheet[title].model_dump() | dict(fields)
         else:
-            sheet[title] = change
+            sheet[title] = fields
     return sheet
+
+
+def _check_names(setting: Setting, changed: Sequence[Part]) -> None:
+    """An id is looked up before a name, so one person's id must not be what another is called."""
+    characters = {part.id: part for part in changed if isinstance(part, Character)}
+    for character in characters.values():
+        refuse_reserved(character.name)
+    everyone = {**setting.characters, **characters}
+    for person, character in everyone.items():
+        for name in (character.name, *character.aliases):
+            if name != person and name in everyone and (person in characters or name in characters):
+                raise ConflictError(f"{name!r} is the id of {everyone[name].name}, so nobody else can be called that.")
 
 
 def _mentioned(part: Part) -> set[str]:
@@ -89,5 +108,7 @@ def _resolved(part: Part, roster: Roster) -> Part:
         return part.model_copy(update={"owner": part.owner and person(part.owner), "known_by": audience(part.known_by)})
     if part.id.removeprefix("@") in VIEWERS:
         raise InvalidInputError(f"The id {part.id!r} is reserved. Choose another, or leave it out.")
+    if part.id != " ".join(part.id.split()):
+        raise InvalidInputError(f"The id {part.id!r} has stray spaces. A character's id is written as a name is.")
     sheet = {title: p.model_copy(update={"known_by": audience(p.known_by)}) for title, p in part.sheet.items()}
     return part.model_copy(update={"sheet": sheet})

@@ -1,6 +1,7 @@
 """Events, as they are sent and as they are kept."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, Self, get_args
@@ -28,7 +29,7 @@ class NewEvent(Model):
     @model_validator(mode="before")
     @classmethod
     def _kind_from_speaker(cls, value: Any) -> Any:
-        return {"kind": "line", **value} if isinstance(value, dict) and value.get("speaker") else value
+        return {"kind": "line", **value} if isinstance(value, Mapping) and value.get("speaker") else value
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:

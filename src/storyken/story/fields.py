@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError
 
 from storyken import limits
-from storyken.errors import InvalidInputError
+from storyken.errors import InvalidInputError, TooLargeError
 
 
 def _storable(text: str) -> str:
@@ -59,7 +59,9 @@ def checked(shape: Any, value: object, what: str) -> Any:
     try:
         return _adapter(shape).validate_python(value)
     except ValidationError as error:
-        raise InvalidInputError(explain(error.errors(include_input=False), what)) from None
+        problems = error.errors(include_input=False)
+        oversize = any(problem["type"].endswith("too_long") for problem in problems)
+        raise (TooLargeError if oversize else InvalidInputError)(explain(problems, what)) from None
 
 
 def explain(problems: Any, what: str = "") -> str:

@@ -23,6 +23,12 @@ def fold(name: str) -> str:
     return " ".join(plain.replace(".", " ").split()) or plain
 
 
+def refuse_reserved(name: str) -> None:
+    """Asking as "@author" gives the author's view, so whoever bore that name would be told everything."""
+    if name.startswith("@") and fold(name)[1:] in VIEWERS:
+        raise InvalidInputError(f"The name {name!r} is reserved. Leave out the '@'.")
+
+
 def short_forms(name: str) -> Iterator[str]:
     """Runs of a name's words. What follows "of" is a place or another person, and never stands for the bearer."""
     words = fold(name).replace(",", " ").split()

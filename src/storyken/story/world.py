@@ -30,14 +30,25 @@ class SheetPart(Model):
     known_by: KnownBy = "owner"
 
 
-def _parts(sheet: object) -> object:
+def spelt_out(sheet: object) -> object:
+    """A sheet in any of its short forms, as the fields that were given for each part."""
+
+    def fields(part: object) -> object:
+        if isinstance(part, SheetPart):
+            return part.model_dump(exclude_unset=True)
+        return {"text": part} if isinstance(part, str) else part
+
     if isinstance(sheet, str):
         sheet = {"description": sheet}
+    return {title: fields(part) for title, part in sheet.items()} if isinstance(sheet, Mapping) else sheet
+
+
+def _parts(sheet: object) -> object:
+    sheet = spelt_out(sheet)
     if not isinstance(sheet, Mapping):
         return sheet
     parts = {}
-    for title, part in sheet.items():
-        fields = {"text": part} if isinstance(part, str) else part
+    for title, fields in sheet.items():
         public = isinstance(fields, Mapping) and str(title).strip().casefold() in PUBLIC_PARTS
         parts[title] = {"known_by": "everyone", **fields} if public else fields
     return parts

@@ -1,0 +1,21 @@
+"""Short ways to ask what a viewer is told."""
+
+
+def heard(story, viewer, **options):
+    """The ids of the events in the viewer's history, with "gap" for each stretch that they missed."""
+    sections = story.context(viewer, turns=1_000, **options).sections
+    return [item.id or item.kind for section in sections if section.name == "recent" for item in section.items]
+
+
+def who_is_told(story, words, message=None):
+    """Every viewer whose context holds these words."""
+    viewers = [*story.info().cast, "@reader", "@narrator", "@author"]
+    return {viewer for viewer in viewers if words in story.context(viewer, message).text}
+
+
+def ids(story, **options):
+    return [event.id for event in story.events(**options)]
+
+
+def line(speaker, present=None, *, text="Well then.", id=None):
+    return {"id": id, "speaker": speaker, "text": text, "present": present}
