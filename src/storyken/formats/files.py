@@ -48,7 +48,8 @@ def decode(data: bytes) -> tuple[str, list[str]]:
     except UnicodeDecodeError as error:
         raise InvalidInputError(f"The file is damaged or cut short at byte {error.start:,}.") from None
     if "\0" in text:
-        raise InvalidInputError(_NOT_TEXT)
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InvalidInputError(f"Line {line} holds a NUL character, so this is damaged or is not a text file.")
     if not text or text.isspace():
         raise InvalidInputError("The file is empty.")
     certain = encoding == "ascii" or encoding.startswith("utf")

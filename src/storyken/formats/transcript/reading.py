@@ -59,7 +59,9 @@ class _Gatherer:
         self._lines, self._wrapping = lines, wrapping
         self._speakers = {written: None if fold(name) in NARRATORS else name for written, name in speakers.items()}
         gaps = [line.after_blank for above, line in pairwise(lines) if line.cue and above.heading is None]
-        self._spaced = 2 * sum(gaps) > len(gaps) if speakers else any(line.after_blank for line in lines[1:])
+        self._spaced = 2 * sum(gaps) > len(gaps)  # blank lines part the messages
+        mostly_prose = 10 * len(gaps) < len(lines)
+        self._in_paragraphs = self._spaced or (mostly_prose and any(line.after_blank for line in lines[1:]))
 
     def blocks(self) -> list[_Block]:
         blocks: list[_Block] = []
@@ -101,8 +103,8 @@ class _Gatherer:
         if self._wrapping.at_margin(above, line) or self._wrapping.mid_sentence(above, line):
             return " "
         if cue:
-            return "\n" if claimed or self._spaced or not cue.words or line.text[0].islower() else None
-        return "\n" if self._spaced and above.length <= _SHORT_LINE else None
+            return "\n" if claimed or self._spaced or not cue.words else None
+        return "\n" if self._in_paragraphs and above.length <= _SHORT_LINE else None
 
 
 def _without_idle_breaks(blocks: list[_Block]) -> list[_Block]:

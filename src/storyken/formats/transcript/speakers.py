@@ -75,7 +75,8 @@ def _looks_like_a_name(name: str) -> bool:
         return False
     if name.lower() == name.upper():
         return len(words) <= 3 and not _PARTICLES.search(name)
-    return not (words[0].islower() or words[-1].islower()) and all(not w.islower() or w in TITLES for w in words)
+    lower = [word for word in words if word[0].islower()]
+    return TITLES.issuperset(lower) and words[0] not in lower and words[-1] not in lower
 
 
 def _recased(name: str) -> str:

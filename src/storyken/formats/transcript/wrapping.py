@@ -15,7 +15,7 @@ class Wrapping:
             if not (line.after_blank or line.cue or line.stamped or above.finished) and line.heading is None
             if line.text[0].islower() and _NARROWEST <= above.length <= _WIDEST
         ]
-        width = max(cut, default=0)
+        width = sorted(cut)[-1 - len(cut) // 20] if cut else 0  # the very longest may have been edited since
         # A few long lines are addresses and the like. Many mean that nothing wrapped this file.
         overlong = sum(line.length > width + 15 for line in lines)
         self._width = width if overlong <= len(cut) // 4 else 0
