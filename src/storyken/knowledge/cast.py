@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 
-from storyken.errors import InvalidInputError, NotFoundError
+from storyken import limits
+from storyken.errors import InvalidInputError, NotFoundError, TooLargeError
 from storyken.story.events import Details, NewEvent
 from storyken.story.names import VIEWERS, Roster, fold, refuse_reserved
 from storyken.story.timeline import Voice
@@ -100,7 +101,14 @@ class Cast:
         """The cast once these events' speakers are in it."""
         voices = [self._voice(written) for written in dict.fromkeys(e.speaker for e in events if e.kind != "note")]
         new = [voice for voice in voices if voice[0] and voice[0] not in self.characters]
-        return Cast(self.setting, self.options, self.speakers.union(new)) if new else self
+        if not new:
+            return self
+        cast = Cast(self.setting, self.options, self.speakers.union(new))
+        if len(cast.characters) - len(self.setting.characters) > limits.NEWCOMERS:
+            raise TooLargeError(
+                f"A story takes at most {limits.NEWCOMERS:,} speakers who are not in its cast. Add them as characters."
+            )
+        return cast
 
     def details(self, event: NewEvent) -> tuple[Details, list[str]]:
         """An event's people as ids, and a warning for each name in `present` that placed nobody."""

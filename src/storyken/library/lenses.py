@@ -55,7 +55,7 @@ class Lenses:
         self._timeline, self._presence, self._shelf = timeline, presence, shelf
         self._head: Head | None = None
         self._cast: Cast
-        self._lenses: dict[tuple[frozenset[str], int], Lens] = {}
+        self._lenses: dict[tuple[frozenset[str], str, int], Lens] = {}
         self._lore: dict[frozenset[str], Lore] = {}
         self._catalogues: dict[tuple[Lore, str], Catalogue] = {}
         self._passages: dict[str, Index] = {}
@@ -79,7 +79,7 @@ class Lenses:
             lore = _remembered(self._lore, viewer.ids, lambda: gate.lore(self._cast.setting, viewer))
             return Lens(Gate(self._timeline, self._presence, self._cast, viewer, end), lore)
 
-        return _remembered(self._lenses, (viewer.ids, end), make)
+        return _remembered(self._lenses, (viewer.ids, viewer.name, end), make)
 
     def corpus(self, lens: Lens, encoder: Encoder) -> Corpus:
         index = self.passages(encoder)

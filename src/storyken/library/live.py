@@ -101,7 +101,8 @@ class LiveStory:
     def cast_as_of(self, event: str | None) -> Cast:
         if event is None:
             return self.cast
-        return Cast(self.cast.setting, self.options, self.timeline.speakers(self.timeline.end(event)))
+        speakers = self.timeline.speakers(self.timeline.end(event))
+        return self.cast if speakers == self.cast.speakers else Cast(self.cast.setting, self.options, speakers)
 
     def catch_up(self, connection: Connection) -> None:
         """Apply whatever has been added to the log since this was last current."""

@@ -26,7 +26,7 @@ def recall(engine: Engine, story: str, character: str, text: str, limit: int, as
         query = ask(text, encoder)  # before taking the story's lock, so that other readers need not wait
         with engine.reading(story) as live, collector_paused():
             lenses = live.lenses
-            lens = lenses.lens(live.cast.viewer(character), as_of)
+            lens = lenses.lens(live.cast_as_of(as_of).viewer(character), as_of)
             corpus = lenses.corpus(lens, encoder)
             called = []
             if lens.lore.entries:
@@ -43,9 +43,9 @@ def context(engine: Engine, story: str, character: str, as_of: str | None, reque
     def work(encoder: Encoder, warnings: list[str]) -> Context:
         query = ask(request.message, encoder)
         with engine.reading(story) as live, collector_paused():
-            lenses = live.lenses
-            lens = lenses.lens(live.cast.viewer(character), as_of)
-            speaker = live.cast.roster.one(request.speaker) if request.speaker else live.options.player
+            lenses, cast = live.lenses, live.cast_as_of(as_of)
+            lens = lenses.lens(cast.viewer(character), as_of)
+            speaker = cast.roster.one(request.speaker) if request.speaker else live.options.player
             resolved = request._replace(speaker=speaker)
             chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), query, resolved)
             return write(lens.viewpoint, chosen, resolved, lens.withheld, _with_notice(warnings, query))

@@ -36,6 +36,6 @@ def _download(model: str, folder: Path) -> tuple[Path, Path] | None:
             for name in (TOKENIZER, weights):
                 hf_hub_download(model, name, local_dir=folder)
     except Exception as error:  # the hub client raises errors of several libraries
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
+        reason = str(error).strip().partition("\n")[0].removesuffix(": None.").rstrip(".") or type(error).__name__
         raise EmbedderError(f"{model} could not be downloaded: {reason}") from None
     return _files_in(folder)

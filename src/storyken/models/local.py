@@ -101,6 +101,6 @@ class LocalEmbedder:
         wordy = [offset for offset, token in enumerate(tokens) if token[-1:].isalnum()]
         foreign = sum(c.isalpha() and c > "\u024f" for c in word)
         # An English model spells other alphabets out letter by letter, or gives up. Its vectors are then noise.
-        spelt_out = len(ids) >= foreign * 0.8 and sum(token.startswith("##") for token in tokens) * 2 >= len(wordy) - 1
+        spelt_out = len(ids) >= foreign * 0.8 and any(token.startswith("##") for token in tokens)
         unread = foreign and (spelt_out or any(token in _UNKNOWN for token in tokens))
         return _Piece(ids, wordy or [0], len(word) if unread else 0)
