@@ -1,0 +1,62 @@
+"""The tree of commands."""
+
+from typing import Annotated
+
+import typer
+from typer.core import TyperGroup
+
+from storyken.cli.commands import TOPICS
+from storyken.cli.report import Report
+from storyken.cli.topic import Home, Json, take_common
+
+
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    json: Json = False,
+    home: Home = None,
+) -> None:
+    """Story memory for role-play, game NPCs and long fiction: each character knows only what they lived.
+
+    New here? Run `storyken demo`.
+    """
+    shell = take_common(context, json, home)
+    if version:
+        from importlib import metadata
+
+        number = metadata.version("storyken")
+        shell.show(Report({"version": number}, f"storyken {number}"))
+        raise typer.Exit
+    _help_if_bare(context)
+
+
+def _help_if_bare(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        if context.obj.json:
+            context.fail("Missing command.")
+        typer.echo(context.get_help())
+
+
+def build() -> TyperGroup:
+    app = typer.Typer(
+        callback=_root,
+        invoke_without_command=True,
+        add_completion=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    for topic in TOPICS:
+        if topic.group:
+            app.add_typer(
+                topic.app,
+                name=topic.group,
+                help=topic.help,
+                rich_help_panel=topic.panel,
+                callback=_help_if_bare,
+                invoke_without_command=True,
+            )
+        else:
+            app.add_typer(topic.app)
+    group = typer.main.get_command(app)
+    assert isinstance(group, TyperGroup)
+    return group

@@ -1,0 +1,88 @@
+"""Context and recall."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from storyken import limits
+from storyken.cli.parameters import AsOf, StoryKey
+from storyken.cli.report import Report, Table, counted
+from storyken.cli.shell import Shell
+from storyken.cli.streams import text_or_input
+from storyken.cli.topic import Topic
+
+if TYPE_CHECKING:
+    from storyken import Context, Recall
+
+topic = Topic("Ask a story")
+
+Viewer = Annotated[str, typer.Argument(metavar="CHARACTER", help="A character, or reader, narrator or author.")]
+
+
+@topic.command("context")
+def context(
+    shell: Shell,
+    story: StoryKey,
+    character: Viewer,
+    message: Annotated[
+        str, typer.Argument(metavar="MESSAGE", help="What is said to them, or - to read it from standard input.")
+    ] = "",
+    budget: Annotated[int, typer.Option(metavar="TOKENS", help="The most that the context may cost.")] = (
+        limits.DEFAULT_BUDGET
+    ),
+    turns: Annotated[int, typer.Option(metavar="N", help="Recent turns to give in full.")] = limits.DEFAULT_TURNS,
+    moments: Annotated[int, typer.Option(metavar="N", help="Older moments to recall.")] = limits.DEFAULT_MOMENTS,
+    speaker: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Who says the message, if not the player.")
+    ] = None,
+    as_of: AsOf = None,
+    receipt: Annotated[
+        bool, typer.Option("--receipt", help="Print what went in, what was kept out and why, in place of the text.")
+    ] = False,
+) -> Report:
+    """Print what a character knows, ready for a prompt.
+
+    The message steers what is recalled. It is not added to the story.
+    """
+    result = shell.library.story(story).context(
+        character, text_or_input(message), budget, speaker=speaker, turns=turns, moments=moments, as_of=as_of
+    )
+    return Report(result, _receipt(result) if receipt else result.text, result.warnings)
+
+
+def _receipt(context: "Context") -> Iterator[str | Table]:
+    receipt = context.receipt
+    yield f"{context.character}: {context.tokens:,} of {context.budget:,} tokens, recalled by {receipt.method}."
+    yield f"They missed {counted(receipt.passages_missed, 'passage')}."
+    for heading, reasons in (("Included", receipt.included), ("Kept out", receipt.kept_out)):
+        yield ""
+        rows = [(reason.kind, reason.id, reason.tokens, reason.why) for reason in reasons]
+        yield Table((heading, "Id", "Tokens", "Why"), rows, f"Nothing was {heading.lower()}.")
+
+
+@topic.command("recall")
+def recall(
+    shell: Shell,
+    story: StoryKey,
+    character: Viewer,
+    query: Annotated[
+        str, typer.Argument(metavar="QUERY", help="A question or a passage, or - to read it from standard input.")
+    ],
+    limit: Annotated[int, typer.Option(metavar="N", help="The most passages to list.")] = limits.DEFAULT_HITS,
+    as_of: AsOf = None,
+) -> Report:
+    """Search what a character witnessed, best match first."""
+    result = shell.library.story(story).recall(character, text_or_input(query), limit, as_of=as_of)
+    return Report(result, _hits(result), result.warnings)
+
+
+def _hits(found: "Recall") -> Iterator[str | Table]:
+    rows = []
+    for hit in found:
+        lead = (f"[{hit.when}] " if hit.when else "") + (f"{hit.speaker}: " if hit.speaker else "")
+        rows.append((f"{hit.score:.2f}", ", ".join(hit.events), lead + hit.text))
+    yield Table(("Score", "Event", "Passage"), rows, "No passage comes to mind.")
+    if found.entries:
+        yield ""
+        yield Table(("Entry", "Why", "Text"), [(e.title or e.id, e.why, e.text) for e in found.entries])

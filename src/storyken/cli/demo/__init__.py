@@ -1,0 +1,1 @@
+"""A short story with a secret, played through the real engine."""
