@@ -3,11 +3,10 @@
 from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
 from storyken.cli.commands import TOPICS
 from storyken.cli.report import Report
-from storyken.cli.topic import Home, Json, take_common
+from storyken.cli.topic import Group, Home, Json, take_common
 
 
 def _root(
@@ -37,8 +36,9 @@ def _help_if_bare(context: typer.Context) -> None:
         typer.echo(context.get_help())
 
 
-def build() -> TyperGroup:
+def build() -> Group:
     app = typer.Typer(
+        cls=Group,
         callback=_root,
         invoke_without_command=True,
         add_completion=False,
@@ -50,6 +50,7 @@ def build() -> TyperGroup:
             app.add_typer(
                 topic.app,
                 name=topic.group,
+                cls=Group,
                 help=topic.help,
                 rich_help_panel=topic.panel,
                 callback=_help_if_bare,
@@ -58,5 +59,5 @@ def build() -> TyperGroup:
         else:
             app.add_typer(topic.app)
     group = typer.main.get_command(app)
-    assert isinstance(group, TyperGroup)
+    assert isinstance(group, Group)
     return group

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from storyken.cli.report import Report
 from storyken.cli.shell import Shell
@@ -29,9 +30,28 @@ Home = Annotated[
 def take_common(context: typer.Context, json: Json = False, home: Home = None) -> Shell:
     """These options may come before the command's name or after it."""
     shell: Shell = context.obj
-    shell.json = json or context.find_root().params["json"]
+    if context.invoked_subcommand is None:  # until then, the rest of the line is unparsed and the first guess stands
+        shell.json = json or context.find_root().params["json"]
     shell.home = home or shell.home
     return shell
+
+
+def _hide_flag_types(parameters: list[Any]) -> list[Any]:
+    """Typer's help puts `<bool>` after a flag, as if it took a value."""
+    for parameter in parameters:
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = ""
+    return parameters
+
+
+class Leaf(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _hide_flag_types(super().get_params(ctx))
+
+
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _hide_flag_types(super().get_params(ctx))
 
 
 class Topic:
@@ -43,7 +63,7 @@ class Topic:
 
     def command(self, name: str) -> Callable[[C], C]:
         def register(function: C) -> C:
-            self.app.command(name, rich_help_panel=None if self.group else self.panel)(_for_typer(function))
+            self.app.command(name, cls=Leaf, rich_help_panel=None if self.group else self.panel)(_for_typer(function))
             return function
 
         return register

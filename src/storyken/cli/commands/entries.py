@@ -24,7 +24,7 @@ Key = Annotated[str, typer.Argument(metavar="ENTRY", help="Its id or title.")]
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="What to call it.")]
 Kind = Annotated[
     Literal["lore", "place", "backstory", "scenario", "intention"] | None,
-    typer.Option(help="What sort of entry it is."),
+    typer.Option("--kind", metavar="KIND", help="lore, place, backstory, scenario or intention."),
 ]
 Owner = Annotated[str | None, typer.Option(metavar="NAME", help="The character whose entry it is.")]
 KnownBy = Annotated[list[str] | None, typer.Option(metavar="WHO", help="everyone, owner, author, or names.")]

@@ -61,7 +61,11 @@ def add(
     present: Present = None,
     kind: Annotated[
         Literal["line", "narration", "scene", "time", "note"] | None,
-        typer.Option(help="If left out: a line with a speaker, else narration."),
+        typer.Option(
+            "--kind",
+            metavar="KIND",
+            help="scene, time or note. Otherwise it is a line if it has a speaker, or narration.",
+        ),
     ] = None,
     place: Annotated[str | None, typer.Option(metavar="TEXT", help="Where a scene is set.")] = None,
     date: Annotated[str | None, typer.Option(metavar="TEXT", help="When a scene is set, in any words.")] = None,

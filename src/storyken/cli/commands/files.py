@@ -23,7 +23,7 @@ def import_files(
     shell: Shell,
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="Exports, transcripts or JSON Lines of events.", readable=False),
+        typer.Argument(metavar="FILE", help="Exports, transcripts or JSON Lines of events.", readable=False),
     ],
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A title, in place of the file's.")] = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="The player's character.")] = None,

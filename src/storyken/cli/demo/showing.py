@@ -43,7 +43,11 @@ def _story(played: Played) -> Iterator[RenderableType]:
 def _contexts(played: Played, width: int) -> Iterator[RenderableType]:
     contexts = (played.witness.context, played.absentee.context)
     yield _heading("2. One question, two contexts")
-    yield Text.assemble("Someone asks ", plain(f'"{played.question}"', "bold"), " Each one's model would be given:")
+    yield Text.assemble(
+        "Someone asks ",
+        plain(f'"{played.question}"', "bold"),
+        " Here is what each character's model would be given, cut down to a few turns and memories.",
+    )
     yield _compared({f"{c.character}'s context": _sections(c, played.secret) for c in contexts}, width)
     yield _lines([(_holding(contexts[0], played), _SECRET), (_holding(contexts[1], played), _GAP)])
 
