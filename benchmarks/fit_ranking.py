@@ -24,7 +24,7 @@ from storyken.recall.query import ask
 CITED = {"recall-chat": 10, "recall-tales": 3}
 # No sign of a match may count against a passage, and the one that holds the words must beat its neighbours.
 # Without these bounds the fit suits these questions a little better, and short or quoted queries much worse.
-LEAST = {"words": 1.5, "match": 3.0, "asks": -5, "length": -5}
+LEAST = {"words": 2.5, "match": 5.0, "asks": -5, "length": -5}
 FOLDS = 5
 FIRST_POOL = 200
 
@@ -114,7 +114,8 @@ def fit_method(found):
     for fold in range(FOLDS):
         scores[folds == fold] = features[folds == fold] @ fit(features[folds != fold], evidence[folds != fold])
     ranked = np.take_along_axis(evidence, np.argsort(-scores, axis=1), axis=1)
-    figures = {task: round(float(ranked[tasks == task, :k].sum(axis=1).mean()), 3) for task, k in CITED.items()}
+    cuts = [(task, k) for task, cited in CITED.items() for k in (cited, 1)]
+    figures = ", ".join(f"{task}@{k} {ranked[tasks == task, :k].sum(axis=1).mean():.3f}" for task, k in cuts)
 
     def named(names, weights):
         return dict(zip(names, weights.round(2).tolist(), strict=True))

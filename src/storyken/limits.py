@@ -1,5 +1,6 @@
 """The defaults, and the stated limits. Past a limit, input is refused before any work is done."""
 
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 7411
 DEFAULT_HITS = 10
 DEFAULT_BUDGET = 16_000
 DEFAULT_TURNS = 20

@@ -9,9 +9,6 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from storyken.cli.app import build
-from storyken.server.serving import DEFAULT_HOST, DEFAULT_PORT
-
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
 
 
@@ -30,11 +27,6 @@ def test_serve_prints_its_link_answers_and_stops_cleanly(start, stop, monkeypatc
     connection.close()
     server.send_signal(stop)
     assert (*server.communicate(timeout=30), server.returncode) == (b"", b"", 0)
-
-
-def test_serve_has_the_servers_defaults():
-    defaults = {parameter.name: parameter.default for parameter in build().commands["serve"].params}
-    assert (defaults["host"], defaults["port"]) == (DEFAULT_HOST, DEFAULT_PORT)
 
 
 def test_help_does_not_import_the_engine():

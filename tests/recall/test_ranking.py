@@ -61,6 +61,11 @@ def test_naming_a_speaker_prefers_their_lines(any_library, speaker):
     assert story.recall("Mira", f"Where was {speaker} born?")[0].speaker == speaker
 
 
+def test_narration_about_someone_beats_their_own_unrelated_lines(any_library):
+    story = told(any_library, "Mira leans on the bell with a spoon in her mouth.")
+    assert "spoon" in story.recall("Oren", "Why does Mira keep that spoon between her teeth?")[0].text
+
+
 @pytest.mark.parametrize(("asked", "dish"), [("in March", "eels"), ("at the lighthouse", "plums")])
 def test_a_scenes_date_or_place_picks_among_like_lines(any_library, asked, dish):
     story = told(

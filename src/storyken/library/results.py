@@ -7,7 +7,7 @@ from typing import Literal
 from storyken.story.events import Kind
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StoryEvent:
     """An event as the author sees it. `present` holds main names; `presence` says whether they were given."""
 
@@ -21,7 +21,7 @@ class StoryEvent:
     date: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Added:
     """The events that were sent, in that order. It can be indexed and looped over as a list of them."""
 
@@ -38,13 +38,13 @@ class Added:
         return self.events[index]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Revised:
     event: StoryEvent
     warnings: list[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Moved:
     """Where a story stands after a change. Restoring the revision `previous` takes the change back."""
 
@@ -53,7 +53,7 @@ class Moved:
     events: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Change:
     """One revision of a story, and how many events it put on the timeline and took off."""
 
@@ -64,7 +64,7 @@ class Change:
     removed: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StorySummary:
     id: str
     title: str
@@ -73,7 +73,7 @@ class StorySummary:
     created: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Purged:
     """How many versions of the event were erased, and every story that held one."""
 
@@ -81,7 +81,7 @@ class Purged:
     stories: list[StorySummary]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StoryInfo:
     id: str
     title: str
@@ -97,14 +97,14 @@ class StoryInfo:
     shared_history: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class WorldInfo:
     id: str
     name: str
     created: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Imported:
     """What a file became: a story, a world, or a story with the world that it follows."""
 

@@ -1,11 +1,14 @@
 """Vectors cut to their signs. They are compared in whole numbers, so a score is the same wherever a text is stored."""
 
+import math
+from collections.abc import Sequence
+
 import numkong
 import numpy as np
 from numpy.typing import NDArray
 
 from storyken.models.embedder import Vectors
-from storyken.story.columns import Ints
+from storyken.story.columns import Column, Ints
 
 Bits = NDArray[np.uint8]
 
@@ -25,20 +28,38 @@ def finer(vectors: Vectors) -> Bits:
     return np.packbits((positive, positive == large), axis=-1)
 
 
-def _differences(rows: Bits, queries: Bits) -> NDArray[np.uint32]:
-    return np.asarray(numkong.hammings_packed(rows, numkong.hammings_pack(queries, dtype="uint1")))
+class Table:
+    """Rows of signs, kept column by column in the widest words that fit: that is the fastest to scan."""
+
+    def __init__(self, width: int) -> None:
+        self._width, self._word = width, np.dtype(f"u{math.gcd(width, 8)}")
+        self._column = Column(self._word, (width // self._word.itemsize,))
+
+    def grow(self, size: int) -> None:
+        self._column.grow(size)
+
+    def put(self, numbers: Ints, rows: Bits) -> None:
+        self._column.values[numbers] = rows.view(self._word)
+
+    def extend(self, rows: Bits) -> None:
+        self._column.extend(rows.view(self._word))
+
+    def rows(self, numbers: Sequence[int]) -> Bits:
+        return np.ascontiguousarray(self._column.values[numbers]).view(np.uint8)
+
+    def likeness(self, query: Bits) -> Vectors:
+        """From -1 to 1, for the query against each row."""
+        differences = np.bitwise_count(self._column.values ^ query.view(self._word)).sum(axis=1, dtype=np.uint16)
+        likeness: Vectors = 1 - differences * np.float32(0.25 / self._width)
+        return likeness
 
 
-def likeness(query: Bits, rows: Bits) -> Vectors:
-    """From -1 to 1, for one query against each row."""
-    return 1 - _differences(rows, query[None])[:, 0].astype(np.float32) * np.float32(0.25 / rows.shape[1])
-
-
-def closest(queries: Bits, rows: Bits, groups: Ints) -> Vectors:
-    """For each column of `groups`, which lists rows, and each `finer` query: the likeness of its closest row."""
+def closest(queries: Bits, rows: Bits, starts: Ints) -> Vectors:
+    """For each `finer` query and each group of rows, the likeness of the closest row."""
     _, count, width = queries.shape
-    both = _differences(rows, queries.reshape(-1, width))
-    distances = both[:, :count] * 2 + both[:, count:]
-    nearest = distances.take(groups, axis=0).min(axis=0).astype(np.float32)
-    likeness: Vectors = 1 - nearest * np.float32(1 / (12 * width))
-    return likeness
+    both = np.asarray(numkong.hammings_packed(queries.reshape(-1, width), numkong.hammings_pack(rows, dtype="uint1")))
+    distances = both[:count]
+    distances += distances
+    distances += both[count:]
+    nearest: Vectors = np.minimum.reduceat(distances, starts, axis=1).astype(np.float32)
+    return 1 - nearest * np.float32(1 / (12 * width))

@@ -77,8 +77,8 @@ class _Page:
         ground = tokens.clip(rules(corpus.viewpoint.viewer), request.budget // 2)
         self._rules = offer("rules", Item("rules", None, ground), "always")
         self._take(self._rules, request.budget)
-        if corpus.viewpoint.away and request.turns and self._take(history.MISSED, request.budget):
-            self._recent.append(history.MISSED)
+        if corpus.viewpoint.away and request.turns and self._take(gap := history.missed(), request.budget):
+            self._recent.append(gap)
 
         self._waiting: deque[list[Offer]] = deque()
         self._waiting_cost = 0

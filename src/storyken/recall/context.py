@@ -17,7 +17,7 @@ GAP = "<gap>You were not there for what happened here.</gap>"
 _OUR_TAGS = re.compile(rf"<(?=\s*/?\s*(?:{'|'.join(SECTIONS)}|gap|when|note)\s*>)", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Item:
     """One line of a context. `id` is that of the event, entry or character that it comes from."""
 
@@ -26,7 +26,7 @@ class Item:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Section:
     name: SectionName
     items: list[Item]
@@ -37,7 +37,7 @@ class Message(TypedDict):
     content: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Reason:
     """Why something went in or stayed out."""
 
@@ -47,7 +47,7 @@ class Reason:
     tokens: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Receipt:
     """What went in, what was kept out, and why. It is for the author: never show it to a character's model."""
 
@@ -57,7 +57,7 @@ class Receipt:
     passages_missed: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Context:
     """What one viewer knows and this moment calls to mind, in three forms."""
 

@@ -11,7 +11,7 @@ from storyken.recall import words
 from storyken.recall.encoder import UNREAD
 from storyken.recall.index import Index
 from storyken.story.columns import Ints
-from storyken.story.events import SCENE, TIME
+from storyken.story.events import LINE, SCENE, TIME
 from storyken.story.names import TITLES, fold
 
 _K1, _B = 1.2, 0.75  # BM25's usual constants
@@ -77,10 +77,11 @@ class Corpus(Texts):
         self.all_legible = not (self.traits & UNREAD).any()
         self.length = np.log(self.size, dtype=np.float32)
         self.recency = (order / max(1, self.count)).astype(np.float32)
-        self.spoken = np.zeros(self.voice.max(initial=0) + 1, bool)
+        self.voices = self.voice.max(initial=0) + 1
+        self.narrated = viewpoint.kind[self.views] != LINE
+        self.prose = np.count_nonzero(self.narrated) / max(1, self.count)  # a novel is 1, a chat 0
         self.named_by: defaultdict[int, set[int]] = defaultdict(set)
         for code, person in viewpoint.voices.items():
-            self.spoken[code] = True
             for term in name_terms(person):
                 self.named_by[term].add(code)
 

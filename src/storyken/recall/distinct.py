@@ -21,7 +21,8 @@ class Distinct:
         corpus = self._corpus
         text, voice = corpus.text.item(passage), corpus.voice.item(passage)
         terms = corpus.index.term_set(text)
-        terms = terms - _FILLERS if len(terms - _FILLERS) > 1 else terms
+        if not terms.isdisjoint(_FILLERS) and len(terms - _FILLERS) > 1:
+            terms -= _FILLERS
         for other_terms, other_text, other_voice in self._taken:
             if not terms <= other_terms:
                 continue

@@ -12,7 +12,9 @@ from storyken.recall.offers import Offer, offer
 
 _LONGEST_TURN = 12
 
-MISSED = offer("recent", Item("gap", None, GAP), "missed")
+
+def missed() -> Offer:
+    return offer("recent", Item("gap", None, GAP), "missed")
 
 
 def turns_back(corpus: Corpus, turns: int) -> int:
@@ -46,7 +48,7 @@ def lines(corpus: Corpus, index: int) -> list[Offer]:
     """One view's line, after a gap line if the viewer missed something just before it."""
     view = corpus.viewpoint.view(index)
     own = offer("recent", Item(view.kind, view.event, line(view)), "recent")
-    return [MISSED, own] if corpus.viewpoint.after_gap[index] else [own]
+    return [missed(), own] if corpus.viewpoint.after_gap[index] else [own]
 
 
 def opening(corpus: Corpus, index: int) -> list[Offer]:

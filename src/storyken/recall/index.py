@@ -18,7 +18,8 @@ Progress = Callable[[int, int], None]
 
 _ENCODED_AT_ONCE = 500
 _LOADED_AT_ONCE = 50_000
-_WORD_CACHE_BYTES = 64 * 2**20
+_WORD_CACHE_BYTES = 128 * 2**20
+_READ_WHOLE_BYTES = 8 * 2**20
 
 
 class Index:
@@ -28,8 +29,8 @@ class Index:
         self.texts, self.encoder, self._shelf = texts, encoder, shelf
         self.postings = Postings()
         self.size, self.traits = Column(), Column(np.uint8)  # a size of zero marks a text not yet loaded
-        self.meaning = Column(np.uint8, (encoder.width,))
-        self._later_meaning, self._later_text = Column(np.uint8, (encoder.width,)), Column()
+        self.meaning = bits.Table(encoder.width)
+        self._later_meaning, self._later_text = bits.Table(encoder.width), Column()
         self._terms: dict[int, bytes] = {}
         self._words: dict[int, bytes] = {}
         self._word_bytes = 0
@@ -40,8 +41,8 @@ class Index:
 
     def include(self, numbers: Ints, progress: Progress | None = None) -> None:
         """Make sure that these texts are indexed: from the database if they are there, else by encoding them."""
-        for column in (self.size, self.traits, self.meaning):
-            column.grow(len(self.texts.values))
+        for grow in (self.size.grow, self.traits.grow, self.meaning.grow):
+            grow(len(self.texts.values))
         missing = np.sort(numbers[self.size.values[numbers] == 0])
         if not len(missing):
             return
@@ -65,7 +66,7 @@ class Index:
         return np.frombuffer(b"".join([self._terms[number] for number in numbers]), "<u4")
 
     def term_set(self, number: int) -> frozenset[int]:
-        return frozenset(np.frombuffer(self._terms[number], "<u4").tolist())
+        return frozenset(memoryview(self._terms[number]).cast("I"))
 
     def words(self, numbers: Sequence[int]) -> Bits:
         """A vector for each of `terms(numbers)`. They are read from the database as queries come to need them."""
@@ -78,12 +79,9 @@ class Index:
 
     def likeness(self, query: Bits, numbers: Ints) -> Vectors:
         """How close in meaning each of these texts is, at its closest stretch."""
-        everything = self.meaning.values
-        if len(numbers) * 3 < len(everything) and not len(self._later_text.values):
-            return bits.likeness(query, everything[numbers])
-        likeness = bits.likeness(query, everything)
+        likeness = self.meaning.likeness(query)
         if len(self._later_text.values):
-            np.maximum.at(likeness, self._later_text.values, bits.likeness(query, self._later_meaning.values))
+            np.maximum.at(likeness, self._later_text.values, self._later_meaning.likeness(query))
         return likeness[numbers]
 
     def _digests(self, numbers: Sequence[int]) -> list[bytes]:
@@ -110,7 +108,7 @@ class Index:
             owners = np.repeat(numbers, np.fromiter(map(len, meanings), np.intp, len(meanings)) // width)
             rows = np.frombuffer(b"".join(meanings), np.uint8).reshape(-1, width)
             first = np.diff(owners, prepend=-1) != 0
-            self.meaning.values[owners[first]] = rows[first]
+            self.meaning.put(owners[first], rows[first])
             self._later_text.extend(owners[~first])
             self._later_meaning.extend(rows[~first])
         self.size.values[numbers] = sizes
@@ -118,7 +116,9 @@ class Index:
     def _load_words(self, numbers: Sequence[int]) -> None:
         if self._word_bytes > _WORD_CACHE_BYTES:
             self._words, self._word_bytes = {}, 0
-        missing = [number for number in dict.fromkeys(numbers) if number not in self._words]
+        # One large read is far cheaper than many small ones, so a story that is small enough is read whole.
+        small = self.size.values.sum() * self.encoder.width < _READ_WHOLE_BYTES
+        missing = [number for number in (self._terms if small else dict.fromkeys(numbers)) if number not in self._words]
         digests = self._digests(missing)
         stored = self._shelf.words(self.encoder.name, digests)
         for number, key in zip(missing, digests, strict=True):

@@ -11,7 +11,7 @@ from storyken.story.events import Kind
 _LABEL_CHARACTERS = 100
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Hit:
     """A passage that the viewer perceived, word for word. Scores compare only within one reply."""
 
@@ -23,7 +23,7 @@ class Hit:
     when: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class EntryHit:
     """An entry that the viewer knows and that the query calls to mind."""
 
@@ -33,7 +33,7 @@ class EntryHit:
     why: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Recall:
     """Hits, best first. It can be indexed and looped over as a list of them."""
 

@@ -16,7 +16,7 @@ _EARLIER_TERMS = 150
 _FADING = 0.4  # each passage counts this much of the one after it, however long it is
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Query:
     """`terms` are distinct. The first `own` of them are the message's, and the rest come from earlier turns."""
 
@@ -65,7 +65,7 @@ def after(query: Query, earlier: Sequence[int], index: Index) -> Query:
         query, terms=np.concatenate([query.terms, terms[chosen]]), emphasis=np.concatenate([query.emphasis, emphasis])
     )
 
-    meanings = index.meaning.values[earlier]
+    meanings = index.meaning.rows(earlier)
     legible = index.traits.values[earlier] & UNREAD == 0
     if query.unread or (query.meaning is None and not legible.any()):
         return query

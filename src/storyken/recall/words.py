@@ -53,9 +53,9 @@ def _stemmer(language: str) -> Stemmer.Stemmer:
 
 
 def _stem(word: str) -> str:
-    language = _STEMMERS.get(unicodedata.name(word[0], "").partition(" ")[0], "english")
+    script = "" if word.isascii() else unicodedata.name(word[0], "").partition(" ")[0]
     with _stemming:
-        return str(_stemmer(language).stemWord(word))
+        return str(_stemmer(_STEMMERS.get(script, "english")).stemWord(word))
 
 
 @lru_cache(maxsize=100_000)
@@ -64,7 +64,8 @@ def analyse(piece: str) -> tuple[tuple[int, ...], int, tuple[str, ...]]:
     plain = piece.casefold()
     if not plain.isascii():
         plain = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", plain)))
-    words = _WORD.findall(_NEGATION.sub(r"\1 not", plain))
+    bare = plain.strip('.,!?"*')
+    words = [bare] if bare.isascii() and bare.isalpha() else _WORD.findall(_NEGATION.sub(r"\1 not", plain))
     stems = tuple(map(_stem, words))
     terms = tuple(
         zlib.crc32(stem.encode()) or 1 for word, stem in zip(words, stems, strict=True) if word not in _COMMON

@@ -12,10 +12,10 @@ import uvicorn
 
 from storyken.errors import InvalidInputError, StorykenError
 from storyken.library.library import Library
+from storyken.limits import DEFAULT_HOST, DEFAULT_PORT
 from storyken.server.app import create_app
 from storyken.server.secret import server_token
 
-DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 7411
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _IDLE_SECONDS = 600  # a game keeps its connection while the player thinks
 _GRACE_SECONDS = 10

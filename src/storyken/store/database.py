@@ -61,6 +61,8 @@ class Database:
         sa.event.listen(self._engine, "connect", _configure)
         self._compiled: dict[object, str] = {}
         self._closed = False
+        self._peeker: sa.PoolProxiedConnection | None = None
+        self._peeking = threading.Lock()
         try:
             self._migrate()
         except BaseException:
@@ -69,6 +71,10 @@ class Database:
 
     def close(self) -> None:
         self._closed = True
+        with self._peeking:
+            if self._peeker is not None:
+                self._peeker.close()
+                self._peeker = None
         self._engine.dispose()
 
     def read(self) -> AbstractContextManager[Connection]:
@@ -83,15 +89,15 @@ class Database:
         """One row of a query with one parameter, in a tenth of the usual time. Every read starts with one."""
         if query not in self._compiled:
             self._compiled[query] = str(query.compile(self._engine))
-        connection = self._engine.raw_connection()
-        try:
-            cursor = connection.cursor()
-            cursor.execute(self._compiled[query], (key,))
-            return next(iter(cursor.fetchall()), None)
-        except self._engine.dialect.loaded_dbapi.Error as error:
-            raise self._failure(error) from None
-        finally:
-            connection.close()
+        with self._peeking:
+            try:
+                if self._peeker is None:
+                    self._peeker = self._engine.raw_connection()
+                cursor = self._peeker.cursor()
+                cursor.execute(self._compiled[query], (key,))
+                return next(iter(cursor.fetchall()), None)
+            except self._engine.dialect.loaded_dbapi.Error as error:
+                raise self._failure(error) from None
 
     def scrub(self) -> None:
         """Rewrite the file and empty its write-ahead log, so that deleted rows leave no bytes behind."""

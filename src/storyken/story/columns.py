@@ -15,7 +15,7 @@ class Column:
     """An array that costs only the size of the change to extend or cut at its end."""
 
     def __init__(self, dtype: DTypeLike = np.intp, width: tuple[int, ...] = ()) -> None:
-        self._room = np.zeros((16, *width), dtype)
+        self._room = np.zeros((16, *width), dtype, order="F")
         self.values = self._room[:0]
 
     def splice(self, start: int, stop: int, new: ArrayLike) -> None:
@@ -33,7 +33,7 @@ class Column:
     def grow(self, size: int) -> None:
         """Make it at least this long. Rows never written hold zero."""
         if size > len(self._room):
-            room = np.zeros((size + size // 4, *self._room.shape[1:]), self._room.dtype)
+            room = np.zeros((size + size // 4, *self._room.shape[1:]), self._room.dtype, order="F")
             room[: len(self.values)] = self.values
             self._room = room
         self.values = self._room[: max(size, len(self.values))]

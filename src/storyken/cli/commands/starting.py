@@ -10,6 +10,7 @@ from storyken.cli.parameters import listed
 from storyken.cli.report import Report
 from storyken.cli.shell import Shell
 from storyken.cli.topic import Topic
+from storyken.limits import DEFAULT_HOST, DEFAULT_PORT
 
 topic = Topic("Start here")
 
@@ -32,8 +33,8 @@ def demo(shell: Shell) -> Report | None:
 @topic.command("serve")
 def serve(
     shell: Shell,
-    port: Annotated[int, typer.Option(metavar="N", help="The port, or 0 for any that is free.")] = 7411,
-    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(metavar="N", help="The port, or 0 for any that is free.")] = DEFAULT_PORT,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = DEFAULT_HOST,
     allow_host: Annotated[
         list[str] | None, typer.Option(metavar="NAMES", help="Other host names that requests may use.")
     ] = None,
