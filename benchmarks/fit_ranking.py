@@ -104,7 +104,7 @@ def fit_method(found):
     features = np.array([p.survey.signals[:, pool].T for p, pool in zip(found, pools, strict=True)])
     broad = fit(features, np.array([p.evidence[pool] for p, pool in zip(found, pools, strict=True)]))
 
-    pools = [ranking.best(broad @ p.survey.signals, 10 + ranking.SPARE_CANDIDATES) for p in found]
+    pools = [ranking.best(broad @ p.survey.signals, ranking.CANDIDATES) for p in found]
     pairs = list(zip(found, pools, strict=True))
     features = np.array([signals.examine(p.corpus, p.query, p.survey, pool).T for p, pool in pairs])
     evidence = np.array([p.evidence[pool] for p, pool in pairs])

@@ -67,7 +67,7 @@ class Gate:
             voice, voices = same[voice], {code: voices[code] for code in codes.values()}
 
         def view(index: int) -> View:
-            event, speaker = timeline.events[positions[index]], voices.get(voice[index])
+            event, speaker = timeline.events[positions.item(index)], voices.get(voice.item(index))
             own = speaker is not None and speaker.id in viewer.ids
             return View(event.id, event.kind, speaker.name if speaker else None, event.wording, own)
 

@@ -54,12 +54,12 @@ class Table:
         return likeness
 
 
-def closest(queries: Bits, rows: Bits, starts: Ints) -> Vectors:
-    """For each `finer` query and each group of rows, the likeness of the closest row."""
+def closest(queries: Bits, rows: Bits, groups: Ints) -> Vectors:
+    """For each column of `groups`, which lists rows, and each `finer` query: the likeness of its closest row."""
     _, count, width = queries.shape
     both = np.asarray(numkong.hammings_packed(queries.reshape(-1, width), numkong.hammings_pack(rows, dtype="uint1")))
     distances = both[:count]
     distances += distances
     distances += both[count:]
-    nearest: Vectors = np.minimum.reduceat(distances, starts, axis=1).astype(np.float32)
+    nearest: Vectors = distances.take(groups, axis=1).min(axis=1).T.astype(np.float32, order="C")
     return 1 - nearest * np.float32(1 / (12 * width))

@@ -14,6 +14,7 @@ from storyken.story.columns import Ints
 from storyken.story.events import LINE, SCENE, TIME
 from storyken.story.names import TITLES, fold
 
+_RECENCY = 0.1  # what the latest passage gains over the first; a good match scores about 15
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 
 
@@ -74,9 +75,10 @@ class Corpus(Texts):
         self.scene_order = (np.diff(self.scene, prepend=-1) != 0).cumsum() - 1
 
         self.traits = index.traits.values[self.text]
+        self.replies = np.append(False, (self.traits[:-1] & words.ASKS != 0) & ~opens[1:])  # it follows a question
         self.all_legible = not (self.traits & UNREAD).any()
         self.length = np.log(self.size, dtype=np.float32)
-        self.recency = (order / max(1, self.count)).astype(np.float32)
+        self.recency = (order * (_RECENCY / max(1, self.count))).astype(np.float32)
         self.voices = self.voice.max(initial=0) + 1
         self.narrated = viewpoint.kind[self.views] != LINE
         self.prose = np.count_nonzero(self.narrated) / max(1, self.count)  # a novel is 1, a chat 0

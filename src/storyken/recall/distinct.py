@@ -19,18 +19,18 @@ class Distinct:
 
     def admit(self, passage: int) -> bool:
         corpus = self._corpus
-        text, voice = corpus.text.item(passage), corpus.voice.item(passage)
+        text = corpus.text.item(passage)
         terms = corpus.index.term_set(text)
         if not terms.isdisjoint(_FILLERS) and len(terms - _FILLERS) > 1:
             terms -= _FILLERS
-        for other_terms, other_text, other_voice in self._taken:
+        for other_terms, other_text, other in self._taken:
             if not terms <= other_terms:
                 continue
             # "I did it" is another fact in another mouth.
-            if voice != other_voice and corpus.traits[passage] & words.PERSONAL:
+            if corpus.voice[passage] != corpus.voice[other] and corpus.traits[passage] & words.PERSONAL:
                 continue
             nearly = len(terms) >= max(2, 0.7 * len(other_terms)) and _NEGATIONS.isdisjoint(other_terms - terms)
             if nearly or text == other_text:
                 return False
-        self._taken.append((terms, text, voice))
+        self._taken.append((terms, text, passage))
         return True

@@ -51,5 +51,7 @@ class Postings:
             which = numbers.repeat(counts)
             whiches.append(which)
             postings.append(run[(last - counts.cumsum())[which] + np.arange(len(which))])
-        found = np.concatenate(postings).view(np.intp)
-        return np.concatenate(whiches), (found >> 8) & 0xFFFFFF, found & 0xFF
+        if len(self._runs) > 1:
+            whiches, postings = [np.concatenate(whiches)], [np.concatenate(postings)]
+        found = postings[0].view(np.intp)
+        return whiches[0], (found >> 8) & 0xFFFFFF, found & 0xFF

@@ -18,8 +18,7 @@ from storyken.story.columns import Ints
 
 Method = Literal["word vectors", "sentence vectors", "keywords"]
 
-_RECENCY = 0.1
-SPARE_CANDIDATES = 34
+CANDIDATES = 44  # at least, and always some more than are asked for
 _ROUNDS = 5
 _REASONS = {
     "words": "shared words",
@@ -75,20 +74,22 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
     broad, close = _weights(method(query))
     surveyed = survey(corpus, query)
     # Not `@`: on a long story BLAS would wake its threads, which costs more than it saves.
-    rough = (np.einsum("s,sp->p", broad, surveyed.signals) + _RECENCY * corpus.recency)[:before]
+    rough = np.einsum("s,sp->p", broad, surveyed.signals)
+    rough += corpus.recency
+    rough = rough[:before]
     if query.meaning is None:
         rough[~surveyed.signals[[0, 2, 7, 8], :before].any(axis=0)] = -np.inf
 
     found: list[Found] = []
     distinct = Distinct(corpus)
     for attempt in range(_ROUNDS):
-        chosen = best(rough, (limit + SPARE_CANDIDATES) << attempt)
+        chosen = best(rough, max(CANDIDATES, limit + limit // 4) << attempt)
         if not len(chosen):
             break
-        scores = close @ examine(corpus, query, surveyed, chosen) + _RECENCY * corpus.recency[chosen]
+        scores = close @ examine(corpus, query, surveyed, chosen) + corpus.recency[chosen]
         if found:
             scores = scores - max(0, scores.max() - found[-1].score)
-        order = np.argsort(-scores, kind="stable")
+        order = (-scores).argsort(kind="stable")
         for passage, score in zip(chosen[order].tolist(), scores[order].tolist(), strict=True):
             if distinct.admit(passage):
                 found.append(Found(passage, score))

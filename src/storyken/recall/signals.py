@@ -44,6 +44,7 @@ _NARRATED = 0.75  # narration that names someone, against a line of their own
 _SAME_TERM = np.float32(0.28)  # what the query's own word counts for in a text without vectors; with them, up to 0.6
 _WINDOW = np.array([0, -1, -2, -3, 1, 2])[:, None]
 _BLOCK = 6  # words
+_IN_BLOCK = np.arange(_BLOCK)[:, None]
 
 
 @dataclass(slots=True)
@@ -133,20 +134,22 @@ def examine(corpus: Corpus, query: Query, survey: Survey, chosen: Ints) -> Vecto
         places = passages.searchsorted(window)
         blocks, firsts = _block_matches(corpus, query, terms, passages)
 
-        match = np.maximum.reduceat(blocks, firsts, axis=1).T.take(places, axis=0)
-        close[0], close[1] = match[:2] @ weight
-        close[1] *= corpus.traits[window[1]] & words.ASKS & (chosen > start)
-        close[2] = np.maximum(match[0], match[1]) @ weight * corpus.prose
-        earlier = match[:4].max(axis=0)
-        close[3] = earlier @ weight * math.log(min(max(len(weight), 3), 8) / 3)
-        close[4] = np.maximum(earlier, np.maximum(match[4], match[5])) @ weight
+        match = np.maximum.reduceat(blocks, firsts).take(places, axis=0)
+        previous = match[1] @ weight
+        for row in range(1, len(match)):  # each row becomes the best match in the window so far
+            np.maximum(match[row - 1], match[row], out=match[row])
+        own, with_one, _, with_three, _, around = match @ weight
+        close[0], close[1] = own, previous * corpus.replies[chosen]
+        close[2], close[3] = with_one * corpus.prose, with_three * math.log(min(max(len(weight), 3), 8) / 3)
+        close[4] = around
         # The query's words within three blocks of each other, which may reach back into the passage before.
         together = blocks.copy()
-        np.maximum(together[:, 1:], blocks[:, :-1], out=together[:, 1:])
-        np.maximum(together[:, 2:], blocks[:, :-2], out=together[:, 2:])
-        close[5] = np.maximum.reduceat(weight @ together, firsts)[places[0]]
+        np.maximum(together[1:], blocks[:-1], out=together[1:])
+        np.maximum(together[2:], blocks[:-2], out=together[2:])
+        close[5] = np.maximum.reduceat(together @ weight, firsts)[places[0]]
     close[6] = broad[6] * corpus.prose
-    close[7] = np.maximum.reduceat(survey.signals[0], corpus.scene_starts)[corpus.scene_order[chosen]]
+    if len(corpus.scene_starts) > 1:
+        close[7] = np.maximum.reduceat(survey.signals[0], corpus.scene_starts)[corpus.scene_order[chosen]]
     if query.asks_when:
         close[8] = (traits & words.DATED) != 0
     close[9] = traits & words.ASKS
@@ -155,17 +158,19 @@ def examine(corpus: Corpus, query: Query, survey: Survey, chosen: Ints) -> Vecto
 
 
 def _block_matches(corpus: Corpus, query: Query, terms: Ints | slice, passages: Ints) -> tuple[Vectors, Ints]:
-    """For each term and each block of a few words, how close the nearest word is; and each passage's first block."""
+    """For each block of a few words and each term, how close the nearest word is; and each passage's first block."""
     texts, sizes = corpus.text[passages].tolist(), corpus.size[passages]
     counts = (sizes + (_BLOCK - 1)) // _BLOCK
-    firsts = counts.cumsum() - counts
-    starts = (sizes.cumsum() - sizes - firsts * _BLOCK).repeat(counts)
+    firsts, ends = counts.cumsum() - counts, sizes.cumsum()
+    # Each block's words are one column of a table. A passage's last block repeats its last word to fill the column.
+    starts = (ends - sizes - firsts * _BLOCK).repeat(counts)
     starts += np.arange(0, len(starts) * _BLOCK, _BLOCK)
+    table = np.minimum(starts + _IN_BLOCK, (ends - 1).repeat(counts))
 
     closeness = None
     if query.vectors is not None:
-        closeness = bits.closest(bits.finer(query.vectors[terms]), corpus.index.words(texts), starts)
+        closeness = bits.closest(bits.finer(query.vectors[terms]), corpus.index.words(texts), table)
         if corpus.all_legible:
             return closeness, firsts
-    same = np.logical_or.reduceat(query.terms[terms, None] == corpus.index.terms(texts), starts, axis=1) * _SAME_TERM
+    same = (corpus.index.terms(texts)[table] == query.terms[terms, None, None]).any(axis=1).T * _SAME_TERM
     return same if closeness is None else np.maximum(closeness, same), firsts
