@@ -1,0 +1,1 @@
+"""Rules that tell which parts of a passage reach whom."""

@@ -1,0 +1,1 @@
+"""Rules that tell from an event's words who is there."""
