@@ -5,8 +5,8 @@ from typing import Any
 
 from storyken.errors import InvalidInputError
 from storyken.formats.telling import Telling
-from storyken.story.events import NewEvent
 from storyken.story.fields import checked
+from storyken.story.sent import NewEvent
 
 FORMAT = "jsonl"
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from storyken import limits
 from storyken.errors import TooLargeError
-from storyken.story.events import NewEvent
 from storyken.story.names import fold, short_forms
+from storyken.story.sent import NewEvent
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,10 @@ from hashlib import blake2b
 
 from storyken import limits
 from storyken.errors import InvalidInputError, NotFoundError, TooLargeError
-from storyken.story.events import Details, NewEvent
+from storyken.knowledge.people import People
+from storyken.story.events import PASSAGES
 from storyken.story.names import VIEWERS, Roster, fold, refuse_reserved
+from storyken.story.sent import NewEvent
 from storyken.story.timeline import Voice
 from storyken.story.world import Character, Options, Setting
 
@@ -33,8 +35,9 @@ class Viewer:
 class Cast:
     setting: Setting
     options: Options
-    speakers: frozenset[Voice]
+    speakers: frozenset[tuple[str, str]]
     _viewers: dict[str, Viewer] = field(default_factory=dict)
+    _people: dict[frozenset[tuple[str, str]], People] = field(default_factory=dict)
 
     def newcomer(self, name: str) -> str:
         """An id made from the name, so that a newcomer is the same person however the story is edited."""
@@ -59,7 +62,7 @@ class Cast:
     @cached_property
     def characters(self) -> dict[str, Character]:
         characters = dict(self.setting.characters)
-        spoken = [(name, person) for person, name in self.speakers if person and name]
+        spoken = [(name, person) for person, name in self.speakers]
         # Of several spellings, "Bram" is kept before "BRAM".
         for name, person in sorted(spoken, key=lambda voice: (not voice[0].istitle(), voice)):
             if self.identify(person) not in characters:
@@ -99,8 +102,8 @@ class Cast:
 
     def joined_by(self, events: Iterable[NewEvent]) -> "Cast":
         """The cast once these events' speakers are in it."""
-        voices = [self._voice(written) for written in dict.fromkeys(e.speaker for e in events if e.kind != "note")]
-        new = [voice for voice in voices if voice[0] and voice[0] not in self.characters]
+        voices = [self.voice(written) for written in dict.fromkeys(e.speaker for e in events if e.kind in PASSAGES)]
+        new = [(person, name) for person, name in voices if person and name and person not in self.characters]
         if not new:
             return self
         cast = Cast(self.setting, self.options, self.speakers.union(new))
@@ -110,11 +113,15 @@ class Cast:
             )
         return cast
 
-    def details(self, event: NewEvent) -> tuple[Details, list[str]]:
-        """An event's people as ids, and a warning for each name in `present` that placed nobody."""
-        present, warnings = self.placed(event.present)
-        speaker, name = self._voice(event.speaker) if event.kind != "note" else (None, None)
-        return Details(speaker, name, present, self.pair, event.place, event.date), warnings
+    def people(self, met: frozenset[tuple[str, str]]) -> People:
+        """The cast at a point of the story where these have spoken or joined, for rules that read text."""
+        if met not in self._people:
+            newcomers = frozenset(voice for voice in met if self.identify(voice[0]) not in self.setting.characters)
+            if newcomers not in self._people:
+                characters = Cast(self.setting, self.options, newcomers).characters.values()
+                self._people = {newcomers: People(characters, self.options.player, self.newcomer)}
+            self._people = {newcomers: self._people[newcomers], met: self._people[newcomers]}
+        return self._people[met]
 
     def placed(self, names: Iterable[str] | None) -> tuple[tuple[str, ...] | None, list[str]]:
         if names is None:
@@ -126,11 +133,13 @@ class Cast:
                 warnings.append(f"{self.roster.doubt(written, people)}, so it placed nobody.")
                 continue
             if not people:
-                warnings.append(f"{written!r} is not in the cast, so it places nobody until they speak or are added.")
+                warnings.append(
+                    f"{written!r} is not in the cast, so it places nobody until someone of that very name speaks or is added."
+                )
             present.add(people[0] if people else self.newcomer(written))
         return tuple(sorted(present)), warnings
 
-    def _voice(self, written: str | None) -> Voice:
+    def voice(self, written: str | None) -> Voice:
         if written is None:
             return None, None
         refuse_reserved(written)

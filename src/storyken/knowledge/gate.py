@@ -1,36 +1,24 @@
 """The one gate: (story, viewer, as of) becomes a viewpoint here, and nowhere else."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from storyken.knowledge.cast import Cast, Viewer
+from storyken.knowledge.controls import Controls, controls
+from storyken.knowledge.moment import Company
 from storyken.knowledge.presence import Presence
-from storyken.knowledge.viewpoint import Lore, Person, View, Viewpoint, Withheld
-from storyken.story.columns import Flags
-from storyken.story.events import NARRATION, NOTE, SCENE
+from storyken.knowledge.sight import NONE, PartialViews, Sight, moved_by, sight
+from storyken.knowledge.viewpoint import Bridge, Lore, Person, View, Viewpoint, Withheld
+from storyken.story.columns import Flags, Ints
+from storyken.story.events import DISCLOSE, ENTER, LINE, NARRATION, SCENE, TIME
 from storyken.story.timeline import Timeline, Voice
-from storyken.story.world import Character, KnownBy, Setting
+from storyken.story.world import Character, Entry, KnownBy
 
 _LISTED_STRETCHES = 20
-
-
-def knows(viewer: Viewer, known_by: KnownBy, owner: str | None) -> bool:
-    if known_by == "everyone" or viewer.role == "author":
-        return True
-    if known_by == "owner":
-        return owner in viewer.ids
-    return known_by != "author" and not viewer.ids.isdisjoint(known_by)
-
-
-def lore(setting: Setting, viewer: Viewer) -> Lore:
-    def person(character: Character) -> Person:
-        sheet = {title: p.text for title, p in character.sheet.items() if knows(viewer, p.known_by, character.id)}
-        return Person(character.id, character.name, character.aliases, character.pronouns, sheet)
-
-    entries = [entry for entry in setting.entries.values() if knows(viewer, entry.known_by, entry.owner)]
-    return Lore(entries, {character.id: person(character) for character in setting.characters.values()})
+_MOST_IN_GUIDE = 12
 
 
 @dataclass(frozen=True)
@@ -42,85 +30,183 @@ class Gate:
     cast: Cast
     viewer: Viewer
     end: int
+    partial: Callable[[Viewer], PartialViews]
+    replacing: int | None = None  # the position of a reply that is being written again, and so is left out
+
+    @cached_property
+    def controls(self) -> Controls:
+        return controls(self.timeline, self.viewer, self.end)
+
+    @cached_property
+    def sight(self) -> Sight:
+        seen = sight(
+            self.timeline, self.presence, self.cast, self.viewer, self.end, self.controls, self.partial(self.viewer)
+        )
+        if self.replacing is not None:
+            seen.text[self.replacing], seen.missed[self.replacing], seen.there[self.replacing] = NONE, False, True
+        return seen
+
+    def knows(self, known_by: KnownBy, owner: str | None) -> bool:
+        if known_by == "everyone" or self.viewer.role == "author":
+            return True
+        if known_by == "owner":
+            return owner in self.viewer.ids
+        return known_by != "author" and not (self.viewer.ids | self.controls.groups).isdisjoint(known_by)
+
+    def knows_entry(self, entry: Entry) -> bool:
+        ruled = self.controls.entries.get(entry.id)
+        return self.knows(entry.known_by, entry.owner) if ruled is None else ruled
+
+    def lore(self) -> Lore:
+        def person(character: Character) -> Person:
+            sheet = {title: p.text for title, p in character.sheet.items() if self.knows(p.known_by, character.id)}
+            return Person(character.id, character.name, character.aliases, character.pronouns, sheet)
+
+        setting = self.cast.setting
+        people = {character.id: person(character) for character in setting.characters.values()}
+        return Lore([entry for entry in setting.entries.values() if self.knows_entry(entry)], people)
 
     def viewpoint(self, known: Lore) -> Viewpoint:
-        timeline, viewer = self.timeline, self.viewer
-        kind, witnessed = timeline.kind.values[: self.end], self._witnessed()
-        headings = self._headings_found_on_arrival(witnessed)
-        positions = np.flatnonzero(witnessed | headings)
-
-        missed = np.cumsum((kind <= NARRATION) & ~witnessed)
-        missed_before = missed[positions]
-        # A heading found on arrival stands right before the first view of its scene, so one absence is one gap.
-        late = np.flatnonzero(headings[positions])
-        missed_before[late] = missed_before[late + 1]
-        missed_in_all = int(missed[-1]) if self.end else 0
-
-        voice = timeline.voice.values[positions]
-        heard = {code: timeline.voices.values[code] for code in np.flatnonzero(np.bincount(voice)).tolist()}
-        voices = {code: person for code, spoken in heard.items() if (person := self._person(spoken, known))}
-        # Lines from before and after a rename are in one voice.
-        codes = {(person.id, person.name): code for code, person in voices.items()}
-        if len(codes) < len(voices):
-            same = np.arange(max(heard) + 1)
-            same[list(voices)] = [codes[person.id, person.name] for person in voices.values()]
-            voice, voices = same[voice], {code: voices[code] for code in codes.values()}
+        timeline, viewer, seen = self.timeline, self.viewer, self.sight
+        positions = np.flatnonzero(seen.text != NONE)
+        kind, text = timeline.kind.values[positions], seen.text[positions]
+        lived = np.flatnonzero(seen.there[positions])
+        voice, voices = self._voices(positions, known)
+        after_gap, away = self._gaps(positions, kind)
+        arrives, bridge = self._bridges(positions, lived)
 
         def view(index: int) -> View:
             event, speaker = timeline.events[positions.item(index)], voices.get(voice.item(index))
-            own = speaker is not None and speaker.id in viewer.ids
-            return View(event.id, event.kind, speaker.name if speaker else None, event.wording, own)
+            own = speaker is not None and speaker.id in viewer.ids and event.kind != "disclose"
+            return View(
+                event.id, event.kind, speaker.name if speaker else None, timeline.texts.values[text[index]], own
+            )
 
-        placed = positions[kind[positions] != NOTE]
-        company = self.presence.at(placed[-1]) if len(placed) else () if missed_in_all else self.cast.pair or ()
+        def beside(position: int) -> list[Person]:
+            return self._recognised(self._visible(self._company(position)), known, voices.values())
+
+        def bridged(index: int) -> Bridge:
+            return bridge(index)._replace(company=beside(positions.item(index)))
+
+        company, apart = self._latest_company(positions, lived)
         return Viewpoint(
             viewer=viewer,
             view=view,
-            text=timeline.text.values[positions],
-            kind=kind[positions],
+            text=text,
+            kind=kind,
             voice=voice,
             voices=voices,
-            after_gap=np.diff(missed_before, prepend=0) > 0,
-            away=missed_in_all > (missed_before[-1] if len(positions) else 0),
+            after_gap=after_gap,
+            away=away,
+            arrives=arrives,
+            bridge=bridged,
             company=self._recognised(company, known, voices.values()),
+            apart=apart,
+            unaware=self._guide(positions, company) if viewer.role == "narrator" else lambda _: ([], []),
             player=self.cast.options.player,
             lore=known,
         )
 
     def withheld(self) -> Withheld:
         passages = np.flatnonzero(self.timeline.kind.values[: self.end] <= NARRATION)
-        missed = ~self._witnessed()[passages]
+        missed = self.sight.missed[passages]
         edges = np.flatnonzero(np.diff(missed, prepend=False, append=False)).reshape(-1, 2)
-        events = self.timeline.events
+        events, latest = self.timeline.events, edges[-_LISTED_STRETCHES:].tolist()
+        parted = ~missed & (self.sight.text[passages] != self.timeline.text.values[passages])
         return Withheld(
             int(missed.sum()),
-            [
-                (events[passages[a]].id, events[passages[b - 1]].id, b - a)
-                for a, b in edges[-_LISTED_STRETCHES:].tolist()
-            ],
-            [e for e in self.cast.setting.entries.values() if not knows(self.viewer, e.known_by, e.owner)],
+            [(events[passages[a]].id, events[passages[b - 1]].id, b - a) for a, b in latest],
+            [events[at].id for at in passages[parted][-_LISTED_STRETCHES:].tolist() if at != self.replacing],
+            [entry for entry in self.cast.setting.entries.values() if not self.knows_entry(entry)],
         )
 
-    def _witnessed(self) -> Flags:
-        kind = self.timeline.kind.values[: self.end]
-        if self.viewer.role in ("author", "narrator"):
-            return np.ones(self.end, bool)
-        prose: Flags = kind != NOTE
-        if self.viewer.role == "reader" or self.cast.options.shared_history:
-            return prose
-        ids = self.viewer.ids
-        there = np.array([not ids.isdisjoint(company.people or ()) for company in self.presence.companies.values])
-        witnessed: Flags = there[self.presence.company.values[: self.end]] & prose
-        return witnessed
+    def _voices(self, positions: Ints, known: Lore) -> tuple[Ints, dict[int, Person]]:
+        voice = self.timeline.voice.values[positions]
+        heard = {code: self.timeline.voices.values[code] for code in np.flatnonzero(np.bincount(voice)).tolist()}
+        voices = {code: person for code, spoken in heard.items() if (person := self._person(spoken, known))}
+        # Lines from before and after a rename are in one voice.
+        codes = {(person.id, person.name): code for code, person in voices.items()}
+        if len(codes) == len(voices):
+            return voice, voices
+        same = np.arange(max(heard) + 1)
+        same[list(voices)] = [codes[person.id, person.name] for person in voices.values()]
+        return same[voice], {code: voices[code] for code in codes.values()}
 
-    def _headings_found_on_arrival(self, witnessed: Flags) -> Flags:
-        """A scene with no `present` tells its place and date to whoever witnesses any of it."""
-        scenes = self.timeline.kind.values[: self.end] == SCENE
-        headings: Flags = scenes & ~witnessed & ~self.timeline.given.values[: self.end]
-        if headings.any():
-            starts = np.flatnonzero(scenes)
-            headings[starts] &= np.logical_or.reduceat(witnessed, starts)
-        return headings
+    def _gaps(self, positions: Ints, kind: Ints) -> tuple[Flags, bool]:
+        """Which views come after something missed, and whether anything has been missed since the last."""
+        missed = self.sight.missed.cumsum()
+        before = np.append(missed[positions], missed[-1] if self.end else 0)
+        # A heading found on arrival, or a disclosure during an absence, stands after the gap: one absence is one gap.
+        floating = ~self.sight.there[positions] & (kind == SCENE)
+        floating |= (kind == DISCLOSE) & (np.diff(before[:-1], prepend=0) > 0)
+        if floating.any():
+            anchors = np.flatnonzero(np.append(~floating & (kind != DISCLOSE), True))
+            moved = np.flatnonzero(floating)
+            before[moved] = before[anchors[anchors.searchsorted(moved)]]
+            before = np.maximum.accumulate(before)
+        gaps = np.diff(before, prepend=0) > 0
+        return gaps[:-1], bool(gaps[-1])
+
+    def _bridges(self, positions: Ints, lived: Ints) -> tuple[Flags, Callable[[int], Bridge]]:
+        """Which views are the first after an absence or an entrance, and what to say there."""
+        timeline, there, at = self.timeline, self.sight.there, positions[lived]
+        kind = timeline.kind.values[: self.end]
+        absent = ~there & (((kind <= NARRATION) & ~timeline.silent.values[: self.end]) | (kind == TIME))
+        returned = np.diff(absent.cumsum()[at], prepend=0) > 0
+        entered = set()
+        for order in np.flatnonzero(kind[at] == ENTER).tolist():
+            if not self.viewer.ids.isdisjoint(moved_by(timeline.events[at[order]], self.presence, at[order])):
+                returned[order] = True
+                entered.add(order)
+        arrives = np.zeros(len(positions), bool)
+        arrives[lived[returned]] = True
+
+        def bridge(index: int) -> Bridge:
+            order = int(lived.searchsorted(index))
+            left, position = at.item(order - 1) + 1 if order else 0, at.item(order)
+            forgotten = there[:position] & self.sight.missed[:position] if not order else None
+            first = forgotten is not None and not forgotten.any()
+            seconds = 0 if not order else int(timeline.seconds.values[left:position][absent[left:position]].sum())
+            woke = bool(order) and not self.viewer.ids.isdisjoint(self._company(position - 1).asleep)
+            note = timeline.texts.values[self.sight.text[position]] if order in entered else None
+            return Bridge(first, woke, seconds, (), note)
+
+        return arrives, bridge
+
+    def _company(self, position: int) -> Company:
+        return self.presence.companies.values[int(self.sight.company[position])]
+
+    def _visible(self, company: Company) -> frozenset[str]:
+        """Nobody sees who is listening at the door, and the listener does not see who is inside."""
+        return company.here | company.asleep if self.viewer.ids.isdisjoint(company.hearing) else frozenset()
+
+    def _latest_company(self, positions: Ints, lived: Ints) -> tuple[frozenset[str], bool]:
+        """Who was with the viewer at the end of their last view, and whether they have parted since."""
+        last = positions.item(lived[-1]) if len(lived) else -1
+        since = bool((self.sight.missed[last + 1 :] & ~self.sight.there[last + 1 :]).any())
+        if last < 0:
+            return frozenset(() if since else self.cast.pair or ()), since
+        told = self.presence.before(last + 1)
+        gone = (told.during.here | told.during.asleep).difference(*told.after or ())
+        apart = not self.cast.options.shared_history and not self.viewer.ids.isdisjoint(gone)
+        return self._visible(self._company(last)) - gone, since or apart
+
+    def _guide(self, positions: Ints, company: Iterable[str]) -> Callable[[int], tuple[list[str], list[str]]]:
+        """For the narrator: who of those present knows nothing of a view, and who knows only part."""
+        ids = sorted(self.cast.characters.keys() & company, key=lambda person: self.cast.characters[person].name)
+        viewers = [self.cast.viewer(person) for person in ids[:_MOST_IN_GUIDE]]
+        others: Mapping[str, Ints] = {viewer.name: replace(self, viewer=viewer).sight.text for viewer in viewers}
+
+        def unaware(index: int) -> tuple[list[str], list[str]]:
+            position = positions.item(index)
+            if self.timeline.kind.values[position] not in (LINE, NARRATION, DISCLOSE):
+                return [], []
+            views = {
+                name: text[position] for name, text in others.items() if text[position] != self.sight.text[position]
+            }
+            return [name for name in views if views[name] == NONE], [name for name in views if views[name] != NONE]
+
+        return unaware
 
     def _person(self, voice: Voice, known: Lore) -> Person | None:
         speaker, name = voice

@@ -1,7 +1,7 @@
 """Finds the cast's names in running text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -25,9 +25,10 @@ class Mention(NamedTuple):
 class People:
     """The characters known at one point of a story. It never changes, so results may be cached under it."""
 
-    def __init__(self, characters: Iterable[Character], player: str | None) -> None:
+    def __init__(self, characters: Iterable[Character], player: str | None, newcomer: Callable[[str], str]) -> None:
         self.characters = {character.id: character for character in characters}
         self.player = player
+        self.newcomer = newcomer  # the id that someone of this name would have on joining the cast
         self.roster = Roster((c.id, c.name, c.aliases) for c in self.characters.values())
         written = [name for c in self.characters.values() for name in (c.name, *c.aliases)]
         self._words = {word for name in written for word in fold(name).replace(",", " ").split()}

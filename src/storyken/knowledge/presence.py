@@ -1,69 +1,109 @@
-"""Who is there at each event: whoever was given, or else the scene's last known company."""
-
-from typing import NamedTuple
+"""Who is there at each event of a timeline, kept in step with it."""
 
 import numpy as np
 
-from storyken.knowledge.cast import NEWCOMER
-from storyken.story.columns import Column, Numbering
-from storyken.story.events import Details, Kind
+from storyken.knowledge.moment import REACH, Company
+from storyken.knowledge.standing import Identify, Standing, company, following, senses, speaking
+from storyken.story.columns import Column, Ints, Numbering
+from storyken.story.events import PLACED, Details, Kind
+from storyken.story.inferred import Move
 from storyken.story.timeline import Timeline
 
-
-class Company(NamedTuple):
-    people: frozenset[str] | None  # None before anything has happened
-    crowded: bool  # a third person has appeared, so this is no longer a one-character story
-
-
-def following(before: Company, kind: Kind, details: Details) -> Company:
-    """The company at an event, from the company at the one before."""
-    if kind == "note":
-        return before
-    speaker = frozenset(filter(None, [details.speaker]))
-    pair = frozenset(details.pair or ())
-    named = speaker.union(person for person in details.present or () if not person.startswith(NEWCOMER))
-    crowded = before.crowded or (bool(pair) and not named <= pair)
-    if details.present is not None:
-        return Company(speaker.union(details.present), crowded)
-    if pair and not crowded:
-        return Company(pair, crowded)
-    if kind == "scene":
-        return Company(frozenset(), crowded)
-    return Company(speaker | (pair if before.people is None else before.people), crowded)
+# Notes and controls lie between the events that rules count, so a reach is bounded in positions too.
+SPAN = 2 * REACH
 
 
 class Presence:
-    """The company at every event of a timeline, kept in step with it."""
+    """A fold going forward, and over it the moves by which later events of a batch correct earlier ones."""
 
-    def __init__(self, timeline: Timeline) -> None:
-        self._timeline = timeline
-        self.companies = Numbering[Company]()
-        self.companies.number(Company(None, False))
-        self.company = Column()
+    def __init__(self, timeline: Timeline, identify: Identify) -> None:
+        self._timeline, self._identify = timeline, identify
+        self._identified: dict[str, str] = {}
+        self._standings, self.companies = Numbering[Standing](), Numbering[Company]()
+        self._standings.number(Standing())
+        self._company_of = Column()  # by standing
+        self._standing, self._company = Column(), Column()  # by position
         self._steps: dict[tuple[int, Kind, Details], int] = {}
 
-    def follow(self, start: int, stop: int, count: int) -> None:
-        """The timeline now has `count` events in place of `start` to `stop`. Redo only what that changes."""
-        events, old, steps = self._timeline.events, self.company.values, self._steps
+    def identify(self, person: str) -> str:
+        if person not in self._identified:
+            self._identified[person] = self._identify(person)
+        return self._identified[person]
+
+    def can_take(self, identify: Identify) -> bool:
+        """Take a new cast's way of telling who is who, unless it merges or parts anyone who was placed."""
+        self._identify = identify
+        return all(identify(person) == known for person, known in self._identified.items())
+
+    def follow(self, start: int, kept: int) -> None:
+        """The timeline has changed from `start` on, but for its last `kept` events. Redo only what that changes."""
+        events, old, steps = self._timeline.events, self._standing.values, self._steps
         code, codes = int(old[start - 1]) if start else 0, []
-        shift, settled = stop - start - count, start + count
+        shift, settled = len(old) - len(events), len(events) - kept
         for position in range(start, len(events)):
             event = events[position]
             step = (code, event.kind, event.details)
             if step not in steps:
-                steps[step] = self.companies.number(following(self.companies.values[code], *step[1:]))
+                steps[step] = self._standings.number(following(self._standings.values[code], *step[1:], self.identify))
             code = steps[step]
             if position >= settled and code == old[position + shift]:
                 break
             codes.append(code)
-        self.company.splice(start, start + len(codes) + shift, codes)
+        stop = start + len(codes)
+        self._standing.splice(start, stop + shift, codes)
+        fresh = self._standings.values[len(self._company_of.values) :]
+        self._company_of.extend(self.companies.numbers(standing.during for standing in fresh))
+        first = max(0, start - SPAN)
+        self._company.splice(first, stop + shift, self._corrected(first, stop, len(events)))
+
+    def before(self, position: int) -> Standing:
+        """What the events before this position pass on."""
+        return self._standings.values[self._standing.values.item(position - 1) if position else 0]
+
+    def codes(self, end: int) -> Ints:
+        """For each of the first `end` events, its place in `companies`, were the story to end there."""
+        if not self._timeline.reaches_back.values[end : end + SPAN].any():
+            return self._company.values[:end]
+        first = max(0, end - SPAN)
+        return np.concatenate([self._company.values[:first], self._corrected(first, end, end)])
 
     def everyone(self) -> frozenset[str]:
         """Whoever is there at any event."""
-        codes = np.flatnonzero(np.bincount(self.company.values)).tolist()
-        return frozenset(person for code in codes for person in self.companies.values[code].people or ())
+        codes = np.flatnonzero(np.bincount(self._company.values)).tolist()
+        return frozenset(person for code in codes for people in self.companies.values[code] for person in people)
 
-    def at(self, position: int) -> frozenset[str]:
-        if self._timeline.events[position].kind == "note":
-            return frozenset()
-        return self.companies.values[self.company.values[position]].people or frozenset()
+    def _corrected(self, start: int, stop: int, end: int) -> Ints:
+        codes: Ints = self._company_of.values[self._standing.values[start:stop]]
+        reaching = start + np.flatnonzero(self._timeline.reaches_back.values[start : min(end, stop + SPAN)])
+        for position in reaching.tolist():
+            for move in self._timeline.events[position].details.placing.moves:
+                for earlier in self._reached(position, move):
+                    if start <= earlier < stop:
+                        people = senses(self.companies.values[codes[earlier - start]])
+                        people[self.identify(move.person)] = move.to
+                        codes[earlier - start] = self.companies.number(company(people))
+        return codes
+
+    def _reached(self, position: int, move: Move) -> list[int]:
+        events, person = self._timeline.events, self.identify(move.person)
+        reached, later, left = [], events[position], -move.when
+        for earlier in range(position - 1, max(-1, position - SPAN), -1):
+            event = events[earlier]
+            if event.kind not in PLACED:
+                continue
+            other_scene = later.kind == "scene" or later.details.placing.new_scene
+            marked = person in map(self.identify, event.details.who or ())
+            if left <= 0 or marked or (other_scene and move.to != "away"):
+                break
+            details = event.details
+            stated = details.present is not None or person in map(
+                self.identify, (*(details.hearing or ()), *(details.asleep or ()))
+            )
+            if move.to in ("away", "asleep"):
+                stays = person in map(self.identify, speaking(details))
+            else:
+                stays = person in self.before(earlier + 1).sent_off
+            if not stated and not stays:
+                reached.append(earlier)
+            later, left = event, left - 1
+        return reached

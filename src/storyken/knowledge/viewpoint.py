@@ -30,6 +30,16 @@ class Person(NamedTuple):
     sheet: Mapping[str, str]
 
 
+class Bridge(NamedTuple):
+    """What a viewer knows on coming back, or on coming in for the first time."""
+
+    first: bool
+    woke: bool
+    seconds: int  # in the time events that they missed
+    company: Sequence[Person]
+    note: str | None  # the author's arrival note, if they came by an enter event
+
+
 @dataclass(frozen=True, eq=False)
 class Lore:
     """The part of the setting that a viewer knows. It outlives changes to the timeline."""
@@ -50,7 +60,11 @@ class Viewpoint:
     voices: Mapping[int, Person]  # those whom the viewer has heard speak
     after_gap: Flags  # the viewer missed something just before this view
     away: bool  # they have missed something since their last view
+    arrives: Flags  # the viewer came, or came back, at this view
+    bridge: Callable[[int], Bridge]  # for such a view
     company: Sequence[Person]  # who was with them at their last view
+    apart: bool  # and they have parted since
+    unaware: Callable[[int], tuple[list[str], list[str]]]  # for the narrator: who here knows none of a view, or part
     player: str | None
     lore: Lore
 
@@ -63,4 +77,5 @@ class Withheld(NamedTuple):
 
     passages: int
     stretches: Sequence[tuple[str, str, int]]  # the latest ones missed: first event, last event, how many
+    parted: Sequence[str]  # the latest passages that reached them only in part
     entries: Sequence[Entry]

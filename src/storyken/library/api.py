@@ -5,6 +5,7 @@ from storyken.library.results import (
     Added,
     Change,
     Imported,
+    Knowledge,
     Moved,
     Purged,
     Revised,
@@ -19,7 +20,7 @@ from storyken.models.embedder import Embedder, Embedding
 from storyken.recall.context import Context, Receipt
 from storyken.recall.moments import Hit, Recall
 from storyken.store.checkpoints import Checkpoint
-from storyken.story.events import NewEvent
+from storyken.story.sent import NewEvent, NewPart
 from storyken.story.world import Character, Entry, SheetPart
 
 __all__ = [
@@ -33,9 +34,11 @@ __all__ = [
     "Entry",
     "Hit",
     "Imported",
+    "Knowledge",
     "Library",
     "Moved",
     "NewEvent",
+    "NewPart",
     "Purged",
     "Recall",
     "Receipt",

@@ -58,7 +58,7 @@ def fork(connection: Connection, live: LiveStory, new: str, title: str, end: int
         events, setting = pack(tracks["events"]), tracks["setting"]
     log.new_story(connection, new, live.current.family, title, forked_from=live.id)
     write_revision(connection, new, 1, "fork", [Splice("setting", 0, 0, pack(setting)), Splice("events", 0, 0, events)])
-    _, _, _, kind, _, body = log.load_records(connection, live.current.family, setting[:1])[setting[0]]
+    _, _, _, kind, _, body, _ = log.load_records(connection, live.current.family, setting[:1])[setting[0]]
     options = layer.parse(kind, body)
     assert isinstance(options, Options)
     record_following(connection, new, options)

@@ -15,6 +15,8 @@ from storyken.story.events import Event
 from storyken.story.layer import Piece
 from storyken.story.world import Options, Part
 
+NEW_BATCH = -1  # stands for a batch's number until it has one
+
 
 def write_pieces(connection: Connection, family: str, pieces: Sequence[Piece]) -> list[int]:
     """Store the pieces that have no number yet, and return the numbers of all."""
@@ -60,19 +62,31 @@ class Draft:
     splices: list[Splice] = field(default_factory=list)
 
     def put_events(self, start: int, stop: int, events: Sequence[Event]) -> None:
-        """Put new versions in place of a stretch of the timeline. One with no origin is a new event."""
+        """Put new versions in place of a stretch of the timeline. One with no origin is a new event.
+
+        Who is there and what is private is worked out for them, and again for later events that they bear on.
+        """
         if start == stop and not events:
             return
         if len(self.live.timeline) + len(events) - (stop - start) > limits.EVENTS_PER_STORY:
             raise TooLargeError(f"A story holds at most {limits.EVENTS_PER_STORY:,} events.")
-        family = self.live.current.family
-        first = log.reserve(self.connection, family, len(events)) if events else 0
-        stored = {details: details.dump() for details in {event.details for event in events}}
+        # Rules that read text are imported only by a process that writes.
+        from storyken.knowledge.inferring import retold
+
+        live, family = self.live, self.live.current.family
+        changes = list(retold(live.timeline, live.presence, live.cast, start, stop, events))
+        told = [event for _, _, versions in changes for event in versions]
+        first = number = log.reserve(self.connection, family, len(told)) if told else 0
+        stored = {details: details.dump() for details in {event.details for event in told}}
         records = [
-            Record(n, e.origin or n, e.id, e.kind, e.text, stored[e.details]) for n, e in enumerate(events, first)
+            Record(
+                n, e.origin or n, e.id, e.kind, e.text, stored[e.details], first if e.batch == NEW_BATCH else e.batch
+            )
+            for n, e in enumerate(told, first)
         ]
         log.add_records(self.connection, family, records)
-        self.splices.append(Splice("events", start, stop, pack(range(first, first + len(events)))))
+        for begin, end, versions in changes:
+            self.splices.append(Splice("events", begin, end, pack(range(number, number := number + len(versions)))))
 
     def put_pieces(self, pieces: Sequence[Piece]) -> None:
         """Make this the story's whole setting."""

@@ -1,13 +1,14 @@
 """Delete and purge: the only two things that destroy what a story was told."""
 
 from storyken.errors import NotFoundError
-from storyken.library.draft import write_revision
+from storyken.library import editing
+from storyken.library.draft import Draft
 from storyken.library.engine import Engine
+from storyken.library.live import LiveStory
 from storyken.library.results import Purged, StorySummary
 from storyken.store import encodings, erasing, log
 from storyken.store.database import Connection
 from storyken.story import layer
-from storyken.story.changes import Splice, fold
 from storyken.story.events import KINDS, Event, load_details
 from storyken.story.world import Entry
 
@@ -38,12 +39,12 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
             raise NotFoundError(f"The story has never had an event {event_id!r}.")
         touched = [row for row, numbers in held.items() if numbers & doomed]
         for row in touched:
-            standing = fold(log.splices(connection, row.id, 0, row.revision))["events"]
-            cuts = [Splice("events", at, at + 1, "") for at, number in enumerate(standing) if number in doomed]
-            if cuts:
-                write_revision(connection, row.id, row.revision + 1, "purge", cuts[::-1])
+            live = LiveStory(row.id, engine.database, engine.worlds)
+            live.catch_up(connection)
+            if (event := live.timeline.by_id.get(event_id)) and event.number in doomed:
+                editing.cut_out(Draft(connection, live, "purge"), live.timeline.position(event_id))
         erasing.erase_records(connection, family, doomed)
-        _erase_derived(connection, family, set().union(*held.values()))
+        _erase_derived(connection, family, log.ever_held(connection, [row.id for row in held]))
         stories = [StorySummary(*log.row(connection, row.id)) for row in touched]
     engine.drop_family(family)
     engine.database.scrub()
@@ -53,7 +54,7 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
 def _erase_derived(connection: Connection, family: str, surviving: set[int]) -> None:
     """Keep only what was derived from records that still exist."""
     texts = []
-    for number, origin, id_, kind, text, details in log.load_records(connection, family, list(surviving)).values():
+    for number, origin, id_, kind, text, details, _ in log.load_records(connection, family, list(surviving)).values():
         if kind in KINDS:
             texts.append(Event(number, origin, id_, kind, text, load_details(details)).wording)
         elif isinstance(entry := layer.parse(kind, details), Entry):

@@ -53,12 +53,19 @@ def import_all(
     with collector_paused():
         sources = [_read(name, data) for name, data in files]
         results = _append(engine, sources, wishes.into, wishes) if wishes.into else _create(engine, sources, wishes)
-    for result in results:
-        if result.world:
-            core = Core(engine, result.world)
-            core.index(core.setting().parts, progress)
-        if result.story:
-            result.warnings.extend(reading.index(engine, result.story, None, lore=True, progress=progress))
+    try:
+        for result in results:
+            if result.world:
+                core = Core(engine, result.world)
+                core.index(core.setting().parts, progress)
+            if result.story:
+                result.warnings.extend(reading.index(engine, result.story, None, lore=True, progress=progress))
+    except KeyboardInterrupt as interruption:
+        saved = ", ".join(result.story or result.world or "" for result in results)
+        interruption.add_note(
+            f"The import is saved, as {saved}. `storyken reindex` or its first read will finish indexing."
+        )
+        raise
     return results
 
 
@@ -82,6 +89,9 @@ def _read(name: str | None, data: bytes) -> Source:
 def _append(engine: Engine, sources: list[Source], story: str, wishes: Wishes) -> list[Imported]:
     results = []
     with engine.changing(story, "import") as draft:
+        # The player must be known before the events are, unless it is the events that bring them into the cast.
+        if wishes.player and draft.live.cast.roster.matching(wishes.player):
+            _choose_player(draft, wishes.player)
         for name, content in sources:
             with _naming(name):
                 if isinstance(content, Archive):

@@ -11,7 +11,7 @@ from storyken.library.live import LiveStory
 from storyken.library.parts import find
 from storyken.store import log, worlds
 from storyken.store.database import Connection
-from storyken.story import authoring
+from storyken.story import authoring, layer
 from storyken.story.changes import Splice, pack
 from storyken.story.layer import Piece
 from storyken.story.world import Character, Entry, Options, Part, PartKind, Setting, kind_of
@@ -30,7 +30,7 @@ def begin(
     """Write a new story's first revision. A bare name that the world knows stands for that character."""
 
     def known(character: Character, setting: Setting) -> str | None:
-        bare = not (character.aliases or character.pronouns or character.sheet)
+        bare = not (character.aliases or character.pronouns or character.groups or character.sheet)
         if character.id:
             return character.id if bare and character.id in setting.characters else None
         return setting.roster.one(character.name) if bare and setting.roster.matching(character.name) else None
@@ -101,9 +101,9 @@ class Layer:
     engine: Engine
     story: str
 
-    def setting(self) -> Setting:
+    def setting(self, as_of: str | None = None) -> Setting:
         with self.engine.reading(self.story) as live:
-            return _with_newcomers(live)
+            return _with_newcomers(live, as_of)
 
     def add(self, parts: Sequence[Part]) -> list[Part]:
         with self.engine.changing(self.story, "add to setting") as draft:
@@ -115,7 +115,7 @@ class Layer:
             leads = live.options.leads
             joined = None if leads is None else (*leads, *(part.id for part in new if isinstance(part, Character)))
             draft.put_pieces(_with_options([*live.pieces, *map(new_piece, new)], leads=joined))
-        reading.index(self.engine, self.story, texts=[], lore=True)
+        reading.index(self.engine, self.story, events=[], lore=True)
         return new
 
     def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part:
@@ -126,15 +126,17 @@ class Layer:
             if new != old:
                 at = _own_position(pieces, old)
                 pieces[at : at + 1] = [new_piece(new)]
-                draft.put_pieces(pieces)
-        reading.index(self.engine, self.story, texts=[], lore=True)
+                options = draft.live.options
+                changed = [(kind, new.id, field) for field in layer.differences(old, new) if options.world]
+                draft.put_pieces(_with_options(pieces, amended=tuple(dict.fromkeys([*options.amended, *changed]))))
+        reading.index(self.engine, self.story, events=[], lore=True)
         return new
 
     def remove(self, kind: PartKind, key: str) -> None:
         with self.engine.changing(self.story, "remove from setting") as draft:
             live, pieces = draft.live, list(draft.live.pieces)
             part = find(_with_newcomers(live), kind, key)
-            speakers = {live.cast.identify(person) for person, _ in live.cast.speakers if person}
+            speakers = {live.cast.identify(person) for person, _ in live.cast.speakers}
             if kind == "character" and part.id in speakers:
                 raise ConflictError(f"{key!r} speaks in this story. Retract their lines before removing them.")
             at = _own_position(pieces, part)
@@ -142,11 +144,12 @@ class Layer:
             options = live.options
             without = tuple(dict.fromkeys([*options.without, (kind, part.id)])) if options.world else ()
             player = None if (kind, part.id) == ("character", options.player) else options.player
-            draft.put_pieces(_with_options(pieces, without=without, player=player))
+            amended = tuple(field for field in options.amended if field[:2] != (kind, part.id))
+            draft.put_pieces(_with_options(pieces, without=without, amended=amended, player=player))
 
 
-def _with_newcomers(live: LiveStory) -> Setting:
-    return Setting(live.cast.characters, live.cast.setting.entries)
+def _with_newcomers(live: LiveStory, as_of: str | None = None) -> Setting:
+    return Setting(live.cast_as_of(as_of).characters, live.cast.setting.entries)
 
 
 def _as_newcomers(parts: Sequence[Part], live: LiveStory) -> list[Part]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from storyken.knowledge import gate
 from storyken.knowledge.cast import Cast, Viewer
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.presence import Presence
+from storyken.knowledge.sight import PartialViews
 from storyken.knowledge.viewpoint import Lore, Viewpoint, Withheld
 from storyken.recall.corpus import Corpus
 from storyken.recall.encoder import Encoder
@@ -55,8 +55,9 @@ class Lenses:
         self._timeline, self._presence, self._shelf = timeline, presence, shelf
         self._head: Head | None = None
         self._cast: Cast
-        self._lenses: dict[tuple[frozenset[str], str, int], Lens] = {}
-        self._lore: dict[frozenset[str], Lore] = {}
+        self._lenses: dict[object, Lens] = {}
+        self._lore: dict[object, Lore] = {}
+        self._partial: dict[frozenset[str], PartialViews] = {}
         self._catalogues: dict[tuple[Lore, str], Catalogue] = {}
         self._passages: dict[str, Index] = {}
         self._entries: dict[str, Index] = {}
@@ -69,21 +70,31 @@ class Lenses:
     def look_at(self, head: Head, cast: Cast) -> None:
         if head != self._head:
             if self._head and cast.setting is not self._cast.setting:
-                self._lore, self._catalogues = {}, {}
+                self._lore, self._catalogues, self._partial = {}, {}, {}
             self._head, self._cast, self._lenses = head, cast, {}
 
-    def lens(self, viewer: Viewer, as_of: str | None) -> Lens:
-        end = self._timeline.end(as_of)
+    def gate(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Gate:
+        timeline = self._timeline
+        end, left_out = timeline.end(replacing or as_of), timeline.position(replacing) if replacing else None
+        # Entrances and exits marked just after a reply still stand when that reply is written again.
+        while replacing and end < timeline.end(as_of) and timeline.events[end].kind in ("enter", "leave"):
+            end += 1
+        return Gate(timeline, self._presence, self._cast, viewer, end, self.partial, left_out)
 
+    def lens(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Lens:
         def make() -> Lens:
-            lore = _remembered(self._lore, viewer.ids, lambda: gate.lore(self._cast.setting, viewer))
-            return Lens(Gate(self._timeline, self._presence, self._cast, viewer, end), lore)
+            gate = self.gate(viewer, as_of, replacing)
+            rules = (viewer.ids, frozenset(gate.controls.groups), frozenset(gate.controls.entries.items()))
+            return Lens(gate, _remembered(self._lore, rules, gate.lore))
 
-        return _remembered(self._lenses, (viewer.ids, viewer.name, end), make)
+        return _remembered(self._lenses, (viewer.ids, viewer.name, as_of, replacing), make)
+
+    def partial(self, viewer: Viewer) -> PartialViews:
+        return _remembered(self._partial, viewer.ids, lambda: PartialViews(self._timeline, viewer, self._cast))
 
     def corpus(self, lens: Lens, encoder: Encoder) -> Corpus:
         index = self.passages(encoder)
-        if lens.searched is None or lens.searched.index is not index:
+        if lens.searched is None or lens.searched.index is not index or lens.searched.outgrown:
             lens.searched = Corpus(lens.viewpoint, index)
         return lens.searched
 

@@ -72,10 +72,10 @@ class LiveStory:
     def reset(self) -> None:
         self.head: Head | None = None
         self.timeline = Timeline(Numbering[str]())
-        self.presence = Presence(self.timeline)
         self.pieces: list[Piece] = []
         self.options = Options.model_construct()
         self.cast = Cast(Setting(), self.options, frozenset())
+        self.presence = Presence(self.timeline, self.cast.identify)
         self._lenses: Lenses | None = None
         self._text_bytes = 0
 
@@ -101,7 +101,7 @@ class LiveStory:
     def cast_as_of(self, event: str | None) -> Cast:
         if event is None:
             return self.cast
-        speakers = self.timeline.speakers(self.timeline.end(event))
+        speakers = self.presence.before(self.timeline.end(event)).met
         return self.cast if speakers == self.cast.speakers else Cast(self.cast.setting, self.options, speakers)
 
     def catch_up(self, connection: Connection) -> None:
@@ -120,26 +120,34 @@ class LiveStory:
             else:
                 steps = [(Splice(track, 0, 0, ""), numbers) for track, numbers in fold(splices).items()]
             records = log.load_records(connection, head.family, [n for _, numbers in steps for n in numbers])
+            size = start = kept = len(self.timeline)
             for splice, numbers in steps:
+                if splice.track == "events":
+                    start, kept = min(start, splice.start), min(kept, len(self.timeline) - splice.stop)
                 self._apply(splice, numbers, records)
 
-        setting, speakers = self.cast.setting, self.timeline.speakers()
-        if not before or before.world_version != head.world_version or any(s.track == "setting" for s, _ in steps):
-            self.options = layer.options_in(self.pieces)
-            followed = self.worlds.setting(connection, self.options.world) if self.options.follow else None
-            setting = layer.layered(self.pieces, followed)
-        if (setting, self.options, speakers) != (self.cast.setting, self.cast.options, self.cast.speakers):
-            self.cast = Cast(setting, self.options, speakers)
+            cast = self.cast
+            if not before or before.world_version != head.world_version or any(s.track == "setting" for s, _ in steps):
+                self.options = layer.options_in(self.pieces)
+                followed = self.worlds.setting(connection, self.options.world) if self.options.follow else None
+                cast = Cast(layer.layered(self.pieces, followed), self.options, cast.speakers)
+                if not self.presence.can_take(cast.identify):
+                    self.presence, self._lenses, start, kept = Presence(self.timeline, cast.identify), None, 0, 0
+            if not start == kept == size == len(self.timeline):
+                self.presence.follow(start, min(kept, size - start))
+        speakers = self.presence.before(len(self.timeline)).met
+        self.cast = cast if speakers == cast.speakers else Cast(cast.setting, self.options, speakers)
         self.head = head
 
     def _apply(self, splice: Splice, numbers: Sequence[int], records: Mapping[int, Record]) -> None:
         rows = [records[number] for number in numbers]
         if splice.track == "setting":
-            pieces = [Piece(number, kind, layer.parse(kind, details)) for number, _, _, kind, _, details in rows]
+            pieces = [Piece(number, kind, layer.parse(kind, details)) for number, _, _, kind, _, details, _ in rows]
             self.pieces[splice.start : splice.stop] = pieces
             return
         make = tuple.__new__  # a third of the time of Event(...), for a hundred thousand rows
-        events = [make(Event, (n, origin, id_, kind, text, load_details(d))) for n, origin, id_, kind, text, d in rows]
+        events = [
+            make(Event, (n, origin, id_, kind, text, load_details(d), b)) for n, origin, id_, kind, text, d, b in rows
+        ]
         self._text_bytes += sum([len(row[4]) for row in rows])
         self.timeline.splice(splice.start, splice.stop, events)
-        self.presence.follow(splice.start, splice.stop, len(events))

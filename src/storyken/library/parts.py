@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar, cast
 
-from storyken.errors import NotFoundError
-from storyken.story.fields import Text, checked
-from storyken.story.names import fold
+from storyken.story.fields import Id, Text, checked
 from storyken.story.world import Character, Entry, Part, PartKind, Setting
 
 P = TypeVar("P", Character, Entry)
@@ -14,7 +12,7 @@ P = TypeVar("P", Character, Entry)
 class Holder(Protocol):
     """A world, or a story's layer."""
 
-    def setting(self) -> Setting: ...
+    def setting(self, as_of: str | None = None) -> Setting: ...
     def add(self, parts: Sequence[Part]) -> list[Part]: ...
     def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part: ...
     def remove(self, kind: PartKind, key: str) -> None: ...
@@ -25,12 +23,7 @@ def find(setting: Setting, kind: PartKind, key: str) -> Part:
     key = checked(Text, key, kind)
     if kind == "character":
         return setting.characters[setting.roster.one(key)]
-    if key in setting.entries:
-        return setting.entries[key]
-    titled = [entry for entry in setting.entries.values() if entry.title and fold(entry.title) == fold(key)]
-    if len(titled) != 1:
-        raise NotFoundError(f"{'Several entries are' if titled else 'No entry is'} called {key!r}. Use the entry's id.")
-    return titled[0]
+    return setting.entry(key)
 
 
 class Parts(Generic[P]):
@@ -70,8 +63,12 @@ class Parts(Generic[P]):
     def remove(self, key: str) -> None:
         self._holder.remove(self._kind, key)
 
-    def list(self) -> Sequence[P]:
-        return [self._own(part) for part in self._holder.setting().holding(self._kind).values()]
+    def list(self, *, as_of: str | None = None) -> Sequence[P]:
+        """With `as_of`, without the newcomers who appear after that event of a story."""
+        return [
+            self._own(part)
+            for part in self._holder.setting(checked(Id | None, as_of, "as_of")).holding(self._kind).values()
+        ]
 
     def _fields(self, part: object) -> object:
         if isinstance(part, str):

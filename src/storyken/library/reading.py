@@ -3,13 +3,15 @@
 import numpy as np
 
 from storyken.errors import StorageError
+from storyken.knowledge.sight import foreseen
+from storyken.knowledge.viewpoint import Person
 from storyken.library.engine import Engine
 from storyken.library.live import collector_paused
 from storyken.recall import entries, moments
 from storyken.recall.compose import Request, compose
 from storyken.recall.context import Context
 from storyken.recall.encoder import Encoder
-from storyken.recall.index import Progress
+from storyken.recall.index import ENCODED_AT_ONCE, Progress
 from storyken.recall.moments import EntryHit, Recall
 from storyken.recall.query import Query, ask
 from storyken.recall.ranking import method, rank
@@ -39,16 +41,26 @@ def recall(engine: Engine, story: str, character: str, text: str, limit: int, as
     return engine.encoders.run(work)
 
 
-def context(engine: Engine, story: str, character: str, as_of: str | None, request: Request) -> Context:
+def context(
+    engine: Engine,
+    story: str,
+    character: str,
+    request: Request,
+    speaker: str | None,
+    as_of: str | None,
+    replacing: str | None,
+) -> Context:
     def work(encoder: Encoder, warnings: list[str]) -> Context:
         query = ask(request.message, encoder)
         with engine.reading(story) as live, collector_paused():
             lenses, cast = live.lenses, live.cast_as_of(as_of)
-            lens = lenses.lens(cast.viewer(character), as_of)
-            speaker = cast.roster.one(request.speaker) if request.speaker else live.options.player
-            resolved = request._replace(speaker=speaker)
-            chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), query, resolved)
-            return write(lens.viewpoint, chosen, resolved, lens.withheld, _with_notice(warnings, query))
+            lens = lenses.lens(cast.viewer(character), as_of, replacing)
+            person = cast.roster.one(speaker) if speaker else live.options.player
+            # A newcomer goes by the name that the caller used, as they do on a line.
+            stranger = Person(person, speaker, (), None, {}) if person and speaker else None
+            asked = request._replace(speaker=lens.lore.people.get(person or "", stranger))
+            chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), query, asked)
+            return write(lens.viewpoint, chosen, asked, lens.withheld, _with_notice(warnings, query))
 
     return engine.encoders.run(work)
 
@@ -58,9 +70,9 @@ def _with_notice(warnings: list[str], query: Query) -> list[str]:
 
 
 def index(
-    engine: Engine, story: str, texts: list[str] | None, lore: bool = False, progress: Progress | None = None
+    engine: Engine, story: str, events: list[str] | None, lore: bool = False, progress: Progress | None = None
 ) -> list[str]:
-    """Encode these texts of a story, or all of them, and perhaps its entries, so that no read has to.
+    """Encode these events of a story, or all of them, and perhaps its entries, so that no read has to.
 
     Returns any warning. The write that this follows is already safe, and a read would finish the work.
     """
@@ -71,8 +83,17 @@ def index(
             if lore:
                 known = lenses.entries(encoder)
                 known.include(entries.numbered(live.cast.setting.entries.values(), known), progress)
-            numbers = timeline.text.values if texts is None else np.array(timeline.texts.known(texts), np.intp)
-            lenses.passages(encoder).include(numbers, progress)
+            told = timeline.events if events is None else [timeline.by_id[e] for e in events if e in timeline.by_id]
+            texts = list(dict.fromkeys(text for event in told for text in foreseen(event, live.cast)))
+            wanted = lenses.passages(encoder).load(np.array(timeline.texts.numbers(texts), np.intp))
+            texts = [timeline.texts.values[number] for number in wanted]
+        # The story is let go between batches, so that a long import does not hold up its other users.
+        for start in range(0, len(texts), ENCODED_AT_ONCE):
+            batch = texts[start : start + ENCODED_AT_ONCE]
+            with engine.reading(story) as live:
+                live.lenses.passages(encoder).include(np.array(live.timeline.texts.known(batch), np.intp))
+            if progress:
+                progress(start + len(batch), len(texts))
         return warnings
 
     try:

@@ -5,20 +5,46 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storyken.story.events import Kind
+from storyken.story.inferred import PartKind
+
+
+@dataclass(slots=True)
+class PassagePart:
+    """A stretch of a passage, which starts at `start` in its text."""
+
+    kind: PartKind
+    text: str
+    start: int
+    by: str | None
+    to: list[str]
 
 
 @dataclass(slots=True)
 class StoryEvent:
-    """An event as the author sees it. `present` holds main names; `presence` says whether they were given."""
+    """An event as the author sees it. People are given by their main names.
+
+    `present` is everyone who perceives it, and `hearing` those of them who do not see. `parts` is the whole passage
+    if `perception` is given, and otherwise only what was found to be private. `duration` is in seconds.
+    """
 
     id: str
     kind: Kind
     speaker: str | None
     text: str
     present: list[str]
-    presence: Literal["given", "carried"]
+    presence: Literal["given", "inferred"]
+    reasons: list[str]
+    hearing: list[str]
+    asleep: list[str]
+    parts: list[PassagePart]
+    perception: Literal["given", "inferred"]
     place: str | None
     date: str | None
+    duration: int | None
+    who: list[str] | None
+    entry: str | None
+    events: list[str] | None
+    group: str | None
 
 
 @dataclass(slots=True)
@@ -41,6 +67,38 @@ class Added:
 @dataclass(slots=True)
 class Revised:
     event: StoryEvent
+    warnings: list[str]
+
+
+@dataclass(slots=True)
+class Quote:
+    """Words that a character perceived or holds, and the event, entry or sheet that they are from."""
+
+    text: str
+    event: str | None = None
+    speaker: str | None = None
+    entry: str | None = None
+    sheet: str | None = None  # whose
+
+
+@dataclass(slots=True)
+class Knower:
+    """`since` is an event's id, or None for what they knew from the start. `told_by` goes with told and disclosed."""
+
+    character: str
+    since: str | None
+    how: Literal["said", "thought", "saw", "heard", "told", "disclosed", "learned", "background"]
+    told_by: str | None
+    quotes: list[Quote]
+
+
+@dataclass(slots=True)
+class Knowledge:
+    """Who knows a thing. If the story holds nothing like it, nobody does. It is for the author alone."""
+
+    knows: list[str]
+    does_not_know: list[str]
+    knowers: list[Knower]
     warnings: list[str]
 
 
@@ -91,6 +149,8 @@ class StoryInfo:
     events: int
     cast: list[str]
     places: list[str]
+    groups: dict[str, list[str]]
+    elapsed: int  # seconds of story time
     player: str | None
     world: str | None
     follow: bool

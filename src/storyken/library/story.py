@@ -1,24 +1,26 @@
 """A story, as programs use it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from types import EllipsisType
 from typing import Any
 
 from storyken import limits
 from storyken.errors import InvalidInputError
-from storyken.library import archiving, arguments, branching, editing, erasing, layering, reading
+from storyken.knowledge.controls import membership
+from storyken.library import archiving, arguments, asking, branching, editing, erasing, layering, reading
 from storyken.library.checkpoints import Checkpoints
 from storyken.library.engine import Engine
 from storyken.library.parts import Parts
-from storyken.library.results import Added, Change, Moved, Purged, Revised, StoryEvent, StoryInfo
+from storyken.library.results import Added, Change, Knowledge, Moved, Purged, Revised, StoryEvent, StoryInfo
+from storyken.library.showing import shown
 from storyken.recall.compose import Request
 from storyken.recall.context import Context
 from storyken.recall.index import Progress
 from storyken.recall.moments import Recall
 from storyken.store import log
 from storyken.story.authoring import new_id
-from storyken.story.events import NewEvent
-from storyken.story.fields import Id, Name, Prose, Text, checked
+from storyken.story.fields import Id, Name, Names, Prose, Text, checked
+from storyken.story.sent import NewEvent, NewPart
 from storyken.story.world import Character, Entry
 
 EventInput = NewEvent | Mapping[str, Any]
@@ -60,20 +62,27 @@ class Story:
         turns: int = limits.DEFAULT_TURNS,
         moments: int = limits.DEFAULT_MOMENTS,
         as_of: str | None = None,
+        replacing: str | None = None,
     ) -> Context:
         """What this viewer knows and the message calls to mind, within `budget` tokens.
 
         The message is not added to the story. `speaker` is who says it: the player, unless given.
+        To write a reply again, give its id as `replacing`, and then `revise` it with the new text.
         """
         request = Request(
             message=checked(Text, "" if message is None else message, "message"),
-            speaker=checked(Name | None, speaker, "speaker"),
+            speaker=None,
             budget=checked(arguments.Budget, budget, "budget"),
             turns=checked(arguments.Turns, turns, "turns"),
             moments=checked(arguments.Moments, moments, "moments"),
         )
-        character = checked(Name, character, "character")
-        return reading.context(self._engine, self.id, character, _point(as_of, "as_of"), request)
+        character, speaker = checked(Name, character, "character"), checked(Name | None, speaker, "speaker")
+        as_of, replacing = _point(as_of, "as_of"), _point(replacing, "replacing")
+        return reading.context(self._engine, self.id, character, request, speaker, as_of, replacing)
+
+    def who_knows(self, query: str, *, as_of: str | None = None) -> Knowledge:
+        """Who knows the answer to a question, or the fact in a statement: since when, how, and in what words."""
+        return asking.who_knows(self._engine, self.id, checked(Prose, query, "query"), _point(as_of, "as_of"))
 
     def events(
         self, after: str | None = None, limit: int | None = None, *, as_of: str | None = None
@@ -83,11 +92,11 @@ class Story:
         after, as_of = _point(after, "after"), _point(as_of, "as_of")
         with self._engine.reading(self.id) as live:
             positions = range(0 if after is None else live.timeline.end(after), live.timeline.end(as_of))
-            return editing.shown(live, positions[:limit], live.cast_as_of(as_of))
+            return shown(live, positions[:limit], as_of)
 
     def event(self, event_id: str) -> StoryEvent:
         with self._engine.reading(self.id) as live:
-            return editing.shown(live, [live.timeline.position(checked(Id, event_id, "event"))])[0]
+            return shown(live, [live.timeline.position(checked(Id, event_id, "event"))])[0]
 
     def info(self, *, as_of: str | None = None) -> StoryInfo:
         """The story's title, size, cast, places and options."""
@@ -101,6 +110,8 @@ class Story:
                 events=end,
                 cast=[character.name for character in cast.characters.values()],
                 places=list(dict.fromkeys(filter(None, [*places, *live.timeline.places(end)]))),
+                groups=membership(live.timeline, cast, end),
+                elapsed=int(live.timeline.seconds.values[:end].sum()),
                 player=next(iter(cast.names(filter(None, [options.player]))), None),
                 world=options.world,
                 follow=options.follow,
@@ -124,23 +135,43 @@ class Story:
         with self._engine.changing(self.id, "append" if before is after is None else "insert") as draft:
             timeline = draft.live.timeline
             added = editing.insert(draft, timeline.end(after) if before is None else timeline.position(before), sent)
-            texts = [timeline.by_id[event.id].wording for event in added]
-        added.warnings.extend(reading.index(self._engine, self.id, texts, progress=progress))
+        added.warnings.extend(reading.index(self._engine, self.id, [event.id for event in added], progress=progress))
         return added
 
     def revise(
-        self, event_id: str, text: str | None = None, present: Iterable[str] | EllipsisType | None = ...
+        self,
+        event_id: str,
+        text: str | None = None,
+        present: Iterable[str] | EllipsisType | None = ...,
+        *,
+        hearing: Iterable[str] | EllipsisType | None = ...,
+        asleep: Iterable[str] | EllipsisType | None = ...,
+        parts: Sequence[NewPart | Mapping[str, Any]] | EllipsisType | None = ...,
+        duration: int | str | EllipsisType | None = ...,
     ) -> Revised:
-        """Change an event's text, or who was there. `present=None` lets the company carry on from before."""
+        """Change an event's text, or state something about it. `None` hands that thing back to inference."""
         event_id = checked(Id, event_id, "event")
-        changes: dict[str, object] = {} if text is None else {"text": text}
-        if present is not ...:
-            changes["present"] = present
+        given = {"present": present, "hearing": hearing, "asleep": asleep, "parts": parts, "duration": duration}
+        changes = {name: value for name, value in given.items() if value is not ...}
         with self._engine.changing(self.id, "revise") as draft:
-            revised = editing.revise(draft, event_id, changes)
-            wording = draft.live.timeline.by_id[event_id].wording
-        revised.warnings.extend(reading.index(self._engine, self.id, [wording]))
+            revised = editing.revise(draft, event_id, changes if text is None else {**changes, "text": text})
+        revised.warnings.extend(reading.index(self._engine, self.id, [event_id]))
         return revised
+
+    def correct(
+        self,
+        first: str,
+        last: str | None = None,
+        *,
+        present: Iterable[str] | None = None,
+        add: Iterable[str] = (),
+        remove: Iterable[str] = (),
+    ) -> Added:
+        """State who was at an event or a range of them: exactly these, or those now there with some added or removed."""
+        first = checked(Id, first, "first")
+        people = checked(Names | None, present, "present"), checked(Names, add, "add"), checked(Names, remove, "remove")
+        with self._engine.changing(self.id, "correct") as draft:
+            return editing.correct(draft, first, _point(last, "last") or first, *people)
 
     def retract(self, event_id: str) -> Moved:
         """Take one event off the timeline. It stays in the history, so this can be undone."""

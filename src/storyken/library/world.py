@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from storyken.errors import ConflictError, NotFoundError
+from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.library import archiving
 from storyken.library.engine import Engine
 from storyken.library.parts import Parts, find
@@ -28,7 +28,9 @@ class Core:
     engine: Engine
     world: str
 
-    def setting(self) -> Setting:
+    def setting(self, as_of: str | None = None) -> Setting:
+        if as_of is not None:
+            raise InvalidInputError("A world has no events, so it cannot be read as of one.")
         with self.engine.database.read() as connection:
             return self._setting(connection)
 

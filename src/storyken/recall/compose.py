@@ -3,6 +3,7 @@
 from collections import deque
 from typing import NamedTuple
 
+from storyken.knowledge.viewpoint import Person
 from storyken.recall import history, moments, tokens
 from storyken.recall.context import Item, SectionName, inert, rules
 from storyken.recall.corpus import Corpus
@@ -20,7 +21,7 @@ _LEAST_WORTH_CUTTING = 30
 
 class Request(NamedTuple):
     message: str
-    speaker: str | None  # the id of whoever says the message
+    speaker: Person | None  # whoever says the message
     budget: int
     turns: int
     moments: int
@@ -41,7 +42,7 @@ def compose(corpus: Corpus, catalogue: Catalogue, query: Query, request: Request
     earlier = corpus.text[first:][::-1].tolist()
     said = [request.message, *(corpus.index.texts.values[text] for text in earlier)]
     query = after(query, earlier, corpus.index)
-    speaker = viewpoint.lore.people.get(request.speaker or "") if request.message else None
+    speaker = request.speaker if request.message else None
     needed, welcome = from_setting(viewpoint, catalogue, query, said, speaker)
 
     page = _Page(corpus, request, [*needed, *welcome])
@@ -80,6 +81,15 @@ class _Page:
         if corpus.viewpoint.away and request.turns and self._take(gap := history.missed(), request.budget):
             self._recent.append(gap)
 
+        # Someone who has just come must know so, even if no history fits.
+        self._arrival, self._bridge = history.unanswered_arrival(corpus.viewpoint), list[Offer]()
+        if self._arrival is not None:
+            bridge = history.bridge_line(corpus.viewpoint.bridge(self._arrival), corpus.viewpoint.view(self._arrival))
+            room = min(self._room("recent", request.budget), request.budget * 3 // 10)
+            if bridge.cost > room:
+                bridge = bridge.worded(tokens.clip(bridge.item.text.removesuffix("</bridge>"), room - 6) + "</bridge>")
+            self._bridge = [bridge] if self._take(bridge, request.budget) else []
+
         self._waiting: deque[list[Offer]] = deque()
         self._waiting_cost = 0
         for lines in history.latest_first(corpus, request.turns):
@@ -108,15 +118,20 @@ class _Page:
 
     def fill_history(self, limit: int) -> None:
         while self._waiting and self.first_recent - 1 not in self._recalled:
-            *gap, line = self._waiting[0]
+            viewpoint, index, lines = self.corpus.viewpoint, self.first_recent - 1, self._waiting[0]
+            if index == self._arrival and self._bridge:
+                lines = [self._bridge[0]._replace(cost=0) if item.item.kind == "bridge" else item for item in lines]
+            *gap, line = lines
             room = self._room("recent", limit) - sum(item.cost for item in gap)
             if line.cost > room:
-                view = self.corpus.viewpoint.view(self.first_recent - 1)
+                view = viewpoint.view(index)
                 room -= line.cost - tokens.estimate(view.text) + 2
-                if self.first_recent < len(self.corpus.viewpoint) or room < _LEAST_WORTH_CUTTING:
+                if self.first_recent < len(self.corpus.viewpoint) or room < _LEAST_WORTH_CUTTING or not view.text:
                     return
                 # Even the latest passage is too long. Its end is what a reply follows on from.
-                line = line.worded(history.line(view._replace(text=tokens.clip(view.text, room, keep_end=True))))
+                line = line.worded(
+                    history.line(viewpoint, index, view._replace(text=tokens.clip(view.text, room, keep_end=True)))
+                )
             self._recent.extendleft([item for item in (line, *gap) if self._take(item, limit)])
             self._waiting.popleft()
             self.first_recent -= 1
@@ -131,19 +146,23 @@ class _Page:
             view, ago = corpus.viewpoint.view(index), corpus.count - passage
             stamp = inert(f"[{label + '; ' if label else ''}{ago} passage{'s' * (ago > 1)} ago] ")
             why = ", ".join(reasons) or "the closest of what is left"
-            moment = offer("memories", Item("moment", view.event, stamp + history.line(view)), why)
+            moment = offer(
+                "memories", Item("moment", view.event, stamp + history.line(corpus.viewpoint, index, view)), why
+            )
             excess = moment.cost - self._room("memories", budget)
-            if excess > 0 and not self._recalled:
+            if excess > 0 and 3 * sum(item.cost for item in self._recalled.values()) < budget:
                 room = tokens.estimate(view.text) - excess - 2
                 if room >= _LEAST_WORTH_CUTTING:
                     text = tokens.excerpt(view.text, room, set(query.mentions))
-                    moment = moment.worded(stamp + history.line(view._replace(text=text)))
+                    moment = moment.worded(stamp + history.line(corpus.viewpoint, index, view._replace(text=text)))
             if self._take(moment, budget):
                 self._recalled[index] = moment
             else:
                 self.left_out.append(moment)
 
     def finish(self) -> list[Offer]:
+        if self._arrival is not None and self._arrival < self.first_recent:
+            self._recent.extendleft(self._bridge)
         opening = history.opening(self.corpus, self.first_recent)
         self._recent.extendleft([item for item in opening if self._take(item, self.request.budget)])
         self.left_out += [item for position, item in enumerate(self.setting) if position not in self.placed]

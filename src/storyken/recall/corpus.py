@@ -11,7 +11,7 @@ from storyken.recall import words
 from storyken.recall.encoder import UNREAD
 from storyken.recall.index import Index
 from storyken.story.columns import Ints
-from storyken.story.events import LINE, SCENE, TIME
+from storyken.story.events import LEAVE, LINE, SCENE, TIME
 from storyken.story.names import TITLES, fold
 
 _RECENCY = 0.1  # what the latest passage gains over the first; a good match scores about 15
@@ -56,7 +56,7 @@ class Corpus(Texts):
         index.include(viewpoint.text)
         is_heading = viewpoint.kind == SCENE
         self.viewpoint = viewpoint
-        self.views = np.flatnonzero(~is_heading & (viewpoint.kind != TIME))
+        self.views = np.flatnonzero((viewpoint.kind < SCENE) | (viewpoint.kind > LEAVE))
         super().__init__(index, viewpoint.text[self.views])
         self.heading_views, self.time_views = np.flatnonzero(is_heading), np.flatnonzero(viewpoint.kind == TIME)
         self.headings = Texts(index, viewpoint.text[self.heading_views])

@@ -8,29 +8,35 @@ _FILLERS = frozenset(words.read("again oh well yes really still now said say tol
 
 
 class Distinct:
-    """Refuses a passage that is nearly the same as one already taken, and adds nothing to it.
+    """Finds the passage already taken that another only says again.
 
-    One real new word is enough to keep it, since that may be the changed number or the "not".
+    One real new word, or the same words in another order, makes it another fact: that may be the changed number,
+    the "not", or who owes whom.
     """
 
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
-        self._taken: list[tuple[frozenset[int], int, int]] = []
+        self._taken: list[tuple[frozenset[int], list[int], int]] = []
 
-    def admit(self, passage: int) -> bool:
+    def repeats(self, passage: int) -> int | None:
+        """The place among those taken of the one that this repeats. If there is none, this is taken."""
         corpus = self._corpus
-        text = corpus.text.item(passage)
-        terms = corpus.index.term_set(text)
-        if not terms.isdisjoint(_FILLERS) and len(terms - _FILLERS) > 1:
-            terms -= _FILLERS
-        for other_terms, other_text, other in self._taken:
-            if not terms <= other_terms:
+        terms = corpus.index.term_list(corpus.text.item(passage))
+        if not _FILLERS.isdisjoint(terms) and len(meant := [term for term in terms if term not in _FILLERS]) > 1:
+            terms = meant
+        held = frozenset(terms)
+        for place, (other_held, other_terms, other) in enumerate(self._taken):
+            if not held <= other_held:
                 continue
             # "I did it" is another fact in another mouth.
             if corpus.voice[passage] != corpus.voice[other] and corpus.traits[passage] & words.PERSONAL:
                 continue
-            nearly = len(terms) >= max(2, 0.7 * len(other_terms)) and _NEGATIONS.isdisjoint(other_terms - terms)
-            if nearly or text == other_text:
-                return False
-        self._taken.append((terms, text, passage))
-        return True
+            rest = iter(other_terms)
+            nearly = len(held) >= max(2, 0.7 * len(other_held)) and _NEGATIONS.isdisjoint(other_held - held)
+            if corpus.text[passage] == corpus.text[other] or (nearly and all(term in rest for term in terms)):
+                return place
+        self._taken.append((held, terms, passage))
+        return None
+
+    def says_as_much(self, passage: int, place: int) -> bool:
+        return self._taken[place][0].issubset(self._corpus.index.term_list(self._corpus.text.item(passage)))

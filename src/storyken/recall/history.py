@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from storyken.knowledge.viewpoint import View
+from storyken.knowledge.viewpoint import Bridge, View, Viewpoint
 from storyken.recall.context import GAP, Item, inert
 from storyken.recall.corpus import Corpus
 from storyken.recall.moments import when
 from storyken.recall.offers import Offer, offer
+from storyken.story import clock
+from storyken.story.events import NARRATION
 
 _LONGEST_TURN = 12
+_TAGS = {"scene": "when", "time": "when", "enter": "marker", "leave": "marker", "note": "note", "disclose": "known"}
 
 
 def missed() -> Offer:
@@ -33,22 +36,60 @@ def latest_first(corpus: Corpus, turns: int) -> Iterator[list[Offer]]:
     """The lines of each view in the last few turns."""
     start = turns_back(corpus, turns)
     first = corpus.views.item(start - 1) + 1 if start else 0
-    return (lines(corpus, index) for index in reversed(range(first, len(corpus.viewpoint) if turns else 0)))
+    return (lines(corpus.viewpoint, index) for index in reversed(range(first, len(corpus.viewpoint) if turns else 0)))
 
 
-def line(view: View) -> str:
-    if view.kind in ("scene", "time"):
-        return f"<when>{inert(view.text or 'A new scene.')}</when>"
-    if view.kind == "note":
-        return f"<note>{inert(view.text)}</note>"
-    return inert(f"{view.speaker}: {view.text}" if view.speaker else view.text)
+def line(viewpoint: Viewpoint, index: int, view: View) -> str:
+    if view.kind == "disclose" and view.speaker:
+        written = f"<known>From {inert(view.speaker)}: {inert(view.text)}</known>"
+    elif tag := _TAGS.get(view.kind):
+        written = f"<{tag}>{inert(view.text or 'A new scene.')}</{tag}>"
+    else:
+        written = inert(f"{view.speaker}: {view.text}" if view.speaker else view.text)
+    unaware, partly = viewpoint.unaware(index)
+    guide = [
+        f"{what} {', '.join(who)}."
+        for what, who in (("Not known to", unaware), ("Only partly known to", partly))
+        if who
+    ]
+    return f"{written} <guide>{inert(' '.join(guide))}</guide>" if guide else written
 
 
-def lines(corpus: Corpus, index: int) -> list[Offer]:
-    """One view's line, after a gap line if the viewer missed something just before it."""
-    view = corpus.viewpoint.view(index)
-    own = offer("recent", Item(view.kind, view.event, line(view)), "recent")
-    return [missed(), own] if corpus.viewpoint.after_gap[index] else [own]
+def lines(viewpoint: Viewpoint, index: int) -> list[Offer]:
+    """One view's line. Before it: a gap line if the viewer missed something, and a bridge if they have just come."""
+    view = viewpoint.view(index)
+    written = [missed()] if viewpoint.after_gap[index] else []
+    if viewpoint.arrives[index]:
+        bridge = viewpoint.bridge(index)
+        written.append(bridge_line(bridge, view))
+        if bridge.note is not None:  # the view is their own entrance, and the bridge says it all
+            return written
+    return [*written, offer("recent", Item(view.kind, view.event, line(viewpoint, index, view)), "recent")]
+
+
+def bridge_line(bridge: Bridge, view: View) -> Offer:
+    if bridge.first:
+        words = ["You are here for the first time in this story."]
+    else:
+        after = f", after {clock.say(bridge.seconds)}" if bridge.seconds else ""
+        words = [f"You are awake again{after}." if bridge.woke else f"You are back{after}."]
+    if bridge.company:
+        words.append(f"With you: {', '.join(person.name for person in bridge.company)}.")
+    text = inert(" ".join([*words, bridge.note] if bridge.note else words))
+    return offer(
+        "recent", Item("bridge", None if bridge.note is None else view.event, f"<bridge>{text}</bridge>"), "arrival"
+    )
+
+
+def unanswered_arrival(viewpoint: Viewpoint) -> int | None:
+    """The view at which the viewer last arrived, if they have not spoken since."""
+    arrivals = np.flatnonzero(viewpoint.arrives)
+    if not len(arrivals):
+        return None
+    latest = arrivals.item(-1)
+    own = [code for code, person in viewpoint.voices.items() if person.id in viewpoint.viewer.ids]
+    spoken = np.isin(viewpoint.voice[latest:], own) & (viewpoint.kind[latest:] <= NARRATION)
+    return None if spoken.any() else latest
 
 
 def opening(corpus: Corpus, index: int) -> list[Offer]:

@@ -16,7 +16,7 @@ from storyken.story.columns import Column, Ints, Numbering
 
 Progress = Callable[[int, int], None]
 
-_ENCODED_AT_ONCE = 500
+ENCODED_AT_ONCE = 500
 _LOADED_AT_ONCE = 50_000
 _WORD_CACHE_BYTES = 128 * 2**20
 _READ_WHOLE_BYTES = 8 * 2**20
@@ -41,11 +41,20 @@ class Index:
 
     def include(self, numbers: Ints, progress: Progress | None = None) -> None:
         """Make sure that these texts are indexed: from the database if they are there, else by encoding them."""
+        new, done = self.load(numbers), 0
+        for batch in batches(new, ENCODED_AT_ONCE):
+            self._add(np.array(batch), self._encode(batch))
+            done += len(batch)
+            if progress:
+                progress(done, len(new))
+
+    def load(self, numbers: Ints) -> list[int]:
+        """Index those of these texts that the database has encodings for, and return the others."""
         for grow in (self.size.grow, self.traits.grow, self.meaning.grow):
             grow(len(self.texts.values))
         missing = np.sort(numbers[self.size.values[numbers] == 0])
         if not len(missing):
-            return
+            return []
         missing = missing[np.diff(missing, prepend=-1) != 0]
         digests = self._digests(missing.tolist())
         stored = self._shelf.summaries(self.encoder.name, digests)
@@ -54,19 +63,14 @@ class Index:
         loaded, ready = missing[found], list(filter(None, summaries))
         for start in range(0, len(ready), _LOADED_AT_ONCE):
             self._add(loaded[start : start + _LOADED_AT_ONCE], ready[start : start + _LOADED_AT_ONCE])
-        new, done = missing[~found].tolist(), 0
-        for batch in batches(new, _ENCODED_AT_ONCE):
-            self._add(np.array(batch), self._encode(batch))
-            done += len(batch)
-            if progress:
-                progress(done, len(new))
+        return list(missing[~found].tolist())
 
     def terms(self, numbers: Sequence[int]) -> Terms:
         """The terms of these texts, one text after another."""
         return np.frombuffer(b"".join([self._terms[number] for number in numbers]), "<u4")
 
-    def term_set(self, number: int) -> frozenset[int]:
-        return frozenset(memoryview(self._terms[number]).cast("I"))
+    def term_list(self, number: int) -> list[int]:
+        return memoryview(self._terms[number]).cast("I").tolist()
 
     def words(self, numbers: Sequence[int]) -> Bits:
         """A vector for each of `terms(numbers)`. They are read from the database as queries come to need them."""

@@ -33,7 +33,7 @@ def from_setting(
     """What should be in whatever the budget, most needed first; and what is good to have if there is room."""
     character = viewpoint.viewer.character
     me = viewpoint.lore.people.get(character.id) if character else None
-    state = "was with you" if viewpoint.away else "is here"
+    state = "was with you" if viewpoint.apart else "is here"
     company = {person.id: (person, state) for person in viewpoint.company}
     if speaker and speaker.id not in viewpoint.viewer.ids:
         company[speaker.id] = (speaker, "is here")

@@ -20,6 +20,7 @@ Method = Literal["word vectors", "sentence vectors", "keywords"]
 
 CANDIDATES = 44  # at least, and always some more than are asked for
 _ROUNDS = 5
+_AS_GOOD = 0.8
 _REASONS = {
     "words": "shared words",
     "meaning": "meaning",
@@ -91,10 +92,17 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
             scores = scores - max(0, scores.max() - found[-1].score)
         order = (-scores).argsort(kind="stable")
         for passage, score in zip(chosen[order].tolist(), scores[order].tolist(), strict=True):
-            if distinct.admit(passage):
+            place = distinct.repeats(passage)
+            if place is None:
                 found.append(Found(passage, score))
                 if len(found) == limit:
                     return Ranking(found, surveyed.signals)
+            elif (
+                passage > found[place].passage
+                and score > _AS_GOOD * found[place].score
+                and distinct.says_as_much(passage, place)
+            ):
+                found[place] = found[place]._replace(passage=passage)  # what was said last is what still holds
         # Repeats crowded the candidates. Strike off every copy of those texts, and look further.
         rough[np.isin(corpus.text[:before], corpus.text[chosen])] = -np.inf
     return Ranking(found, surveyed.signals)

@@ -40,7 +40,7 @@ def _turns(viewpoint: Viewpoint, chosen: Chosen, history: list[Item], request: R
     lines = [(item.id in own, item.text.removeprefix(own.get(item.id, ""))) for item in history]
     # A caller may have added the message to the story already.
     if request.message.strip() and not (views and views[-1].text == request.message and not viewpoint.away):
-        speaker = viewpoint.lore.people.get(request.speaker or "")
+        speaker = request.speaker
         lines.append((False, inert(f"{speaker.name}: {request.message}" if speaker else request.message)))
     turns: list[tuple[Literal["user", "assistant"], list[str]]] = [("user", ["…"])] if lines and lines[0][0] else []
     for spoken, line in lines:
@@ -53,9 +53,10 @@ def _turns(viewpoint: Viewpoint, chosen: Chosen, history: list[Item], request: R
 
 def _receipt(chosen: Chosen, withheld: Withheld) -> Receipt:
     kept_out = [
-        Reason("stretch", first, f"not present for {count} passage{'s' * (count > 1)}, up to {last}")
+        Reason("stretch", first, f"did not perceive {count} passage{'s' * (count > 1)}, up to {last}")
         for first, last, count in withheld.stretches
     ]
+    kept_out += [Reason("part", event, "they did not perceive all of it") for event in withheld.parted]
     kept_out += [Reason("entry", entry.id, "not known to them") for entry in withheld.entries[:_LISTED]]
     kept_out += [Reason(o.item.kind, o.item.id, "no room in the budget", o.cost) for o in chosen.left_out[:_LISTED]]
     included = [Reason(o.item.kind, o.item.id, o.why, o.cost) for o in chosen.taken if o.item.id]

@@ -21,6 +21,7 @@ class Record(NamedTuple):
     kind: str
     text: str
     details: str
+    batch: int = 0
 
 
 class Head(NamedTuple):

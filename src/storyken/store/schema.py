@@ -57,6 +57,7 @@ records = Table(
     Column("kind", String, nullable=False),
     Column("text", Text, nullable=False),
     Column("details", Text, nullable=False),
+    Column("batch", BigInteger, nullable=False),
 )
 
 changes = Table(

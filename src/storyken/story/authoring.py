@@ -1,16 +1,22 @@
 """Turns characters and entries as people write them into their stored form: ids given, names resolved."""
 
+import re
 import secrets
 from collections.abc import Mapping, Sequence
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.story.fields import checked
-from storyken.story.names import VIEWERS, Roster, fold, refuse_reserved
+from storyken.story.names import GROUP, VIEWERS, Roster, fold, group_id, refuse_reserved
 from storyken.story.world import Character, Entry, KnownBy, Part, Setting, kind_of, spelt_out
 
 
 def new_id() -> str:
     return secrets.token_hex(6)
+
+
+def is_made_up(part_id: str) -> bool:
+    """Whether this id was made here, and not chosen by the author."""
+    return bool(re.fullmatch(r"~?[0-9a-f]{12}", part_id))
 
 
 def added(setting: Setting, parts: Sequence[Part]) -> list[Part]:
@@ -98,6 +104,8 @@ def _resolved(part: Part, roster: Roster) -> Part:
             raise InvalidInputError(str(error)) from None
 
     def listed(written: str) -> str:
+        if written.startswith(GROUP) and not roster.exactly(written):
+            return group_id(written)
         viewer = fold(written).removeprefix("@")
         return f"@{viewer}" if viewer in VIEWERS and not roster.matching(written) else person(written)
 

@@ -1,72 +1,71 @@
-"""Events, as they are sent and as they are kept."""
+"""Events, as they are kept."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, Literal, NamedTuple, Self, get_args
+from dataclasses import dataclass, fields
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple, get_args
 
-from pydantic import Field, model_validator
+from pydantic import TypeAdapter
 
-from storyken.story.fields import Id, Model, Name, Names, Text
+from storyken.story.inferred import Placing, Span
 
-Kind = Literal["line", "narration", "scene", "time", "note"]
+Kind = Literal[
+    # What happens in the story, at some place, in front of some people.
+    "line", "narration", "scene", "time", "enter", "leave",
+    # What the author does to it.
+    "note", "disclose", "learn", "never_learn", "forget", "join", "quit",
+]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)
-LINE, NARRATION, SCENE, TIME, NOTE = range(len(KINDS))
+LINE, NARRATION, SCENE, TIME, ENTER, LEAVE, NOTE, DISCLOSE = range(8)
+PASSAGES, PLACED = KINDS[:SCENE], KINDS[:NOTE]
 
-
-class NewEvent(Model):
-    """One thing that happened."""
-
-    id: Id | None = Field(default=None, description="Your own id. Sending the same event again changes nothing.")
-    kind: Kind = Field(default="narration", description="If left out: `line` with a speaker, else `narration`.")
-    speaker: Name | None = None
-    text: Text = ""
-    present: Names | None = Field(default=None, description="Who was there. If left out, the company carries on.")
-    place: Name | None = Field(default=None, description="Where a scene is set.")
-    date: Name | None = Field(default=None, description="When a scene is set, in any words.")
-
-    @model_validator(mode="before")
-    @classmethod
-    def _kind_from_speaker(cls, value: Any) -> Any:
-        return {"kind": "line", **value} if isinstance(value, Mapping) and value.get("speaker") else value
-
-    @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        if self.kind == "line" and not self.speaker:
-            raise ValueError("a line needs a speaker; without one, use the kind 'narration'")
-        if self.speaker and self.kind in ("scene", "time"):
-            raise ValueError(f"a {self.kind} event has no speaker")
-        if self.kind != "scene" and (self.place or self.date):
-            raise ValueError("only a scene has a place or a date")
-        if self.kind != "scene" and not self.text.strip():
-            raise ValueError("the text is empty")
-        return self
+NOTHING_TO_PLACE = Placing()
+MARKS = " \t\r\n*_`~\"'“”‘’()[]{}<>.,;:—–-"  # what is left of a passage is nothing, if it is only these
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Details:
-    """Everything about an event but its kind and words. People are held by id.
+    """Everything about an event but its kind and words. People are held by id, and None means not given.
 
-    Most events of a story have the same details, so equal ones are one shared object.
+    Many events of a story have the same details, so equal ones are one shared object.
     """
 
     speaker: str | None = None
     name: str | None = None  # the speaker's, as it was when they spoke
-    present: tuple[str, ...] | None = None  # None when it was not given
+    present: tuple[str, ...] | None = None
+    hearing: tuple[str, ...] | None = None
+    asleep: tuple[str, ...] | None = None
+    parts: tuple[Span, ...] | None = None
     pair: tuple[str, ...] | None = None  # the character and the player, if the story had just one character
     place: str | None = None
     date: str | None = None
+    duration: int | None = None
+    who: tuple[str, ...] | None = None
+    entry: str | None = None
+    events: tuple[str, ...] | None = None
+    group: str | None = None
+
+    # Worked out from the words, and worked out again whenever they or the events just before them change.
+    placing: Placing = NOTHING_TO_PLACE
+    private: tuple[Span, ...] = ()
+    seconds: int | None = None
 
     def dump(self) -> str:
-        fields = {name: value for name in self.__slots__ if (value := getattr(self, name)) is not None}
-        return json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
+        held = {field.name: value for field in _FIELDS if (value := getattr(self, field.name)) != field.default}
+        return json.dumps(held, ensure_ascii=False, separators=(",", ":"))
+
+
+_FIELDS = fields(Details)
+
+
+@cache
+def _reader() -> TypeAdapter[Details]:
+    return TypeAdapter(Details)
 
 
 @lru_cache(maxsize=65_536)
 def load_details(stored: str) -> Details:
-    fields: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in json.loads(stored).items()}
-    return Details(**fields)
+    return _reader().validate_json(stored)
 
 
 class Event(NamedTuple):
@@ -78,6 +77,17 @@ class Event(NamedTuple):
     kind: Kind
     text: str
     details: Details
+    batch: int = 0  # the same for events that were told together, and 0 for one told alone
+
+    @property
+    def silent(self) -> bool:
+        """All of it is thought or out of character, so that to anyone else nothing happened."""
+        at, rest = 0, []
+        for span in self.details.private:
+            if span.kind != "whisper":
+                rest.append(self.text[at : span.start])
+                at = span.stop
+        return bool(rest) and not "".join([*rest, self.text[at:]]).strip(MARKS)
 
     @property
     def wording(self) -> str:

@@ -1,12 +1,15 @@
 """A story's own layer over its world."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from storyken.story.world import PART_TYPES, Options, Part, Setting, kind_of
+from storyken.story.authoring import is_made_up
+from storyken.story.names import fold
+from storyken.story.world import PART_TYPES, Character, Options, Part, Setting, kind_of
 
 OPTIONS = "options"
 COPIED = "world "  # before the kind of a record that was copied from the world
+_SHEET = "sheet."
 
 
 class Piece(NamedTuple):
@@ -36,8 +39,39 @@ def options_in(pieces: Sequence[Piece]) -> Options:
 def layered(pieces: Sequence[Piece], followed: Setting | None) -> Setting:
     """The world, as copied or as it is now, with the story's own parts on top."""
     parts = [(piece.copied, piece.value) for piece in pieces if not isinstance(piece.value, Options)]
-    own, without = [part for copied, part in parts if not copied], set(options_in(pieces).without)
-    if followed is not None and not own and not without:
+    options, own = options_in(pieces), [part for copied, part in parts if not copied]
+    if followed is not None and not own and not options.without:
         return followed
-    world = [part for copied, part in parts if copied] if followed is None else followed.parts
-    return Setting.of([*(part for part in world if (kind_of(part), part.id) not in without), *own])
+    world = Setting.of([part for copied, part in parts if copied]) if followed is None else followed
+
+    amended: dict[tuple[str, str], list[str]] = {}
+    for kind, part_id, field in options.amended:
+        amended.setdefault((kind, part_id), []).append(field)
+    for at, part in enumerate(own):
+        if (fields := amended.get((kind_of(part), part.id))) and (base := world.holding(kind_of(part)).get(part.id)):
+            own[at] = _amended(base, part, fields)
+
+    # The story's own Ash stays the only Ash when the world gains one. A namesake on purpose has an id of their own.
+    new = [part for part in own if isinstance(part, Character) and part.id not in world.characters]
+    names = {fold(character.name) for character in new if is_made_up(character.id)}
+    without = {*options.without, *(("character", c.id) for c in world.characters.values() if fold(c.name) in names)}
+    return Setting.of([*(part for part in world.parts if (kind_of(part), part.id) not in without), *own])
+
+
+def differences(old: Part, new: Part) -> list[str]:
+    """The fields in which two versions of a part differ. Each part of a sheet is a field."""
+    fields = [name for name in type(old).model_fields if name != "sheet" and getattr(old, name) != getattr(new, name)]
+    if isinstance(old, Character) and isinstance(new, Character):
+        fields += [_SHEET + title for title in old.sheet | new.sheet if old.sheet.get(title) != new.sheet.get(title)]
+    return fields
+
+
+def _amended(base: Part, own: Part, fields: Collection[str]) -> Part:
+    """The world's version, with just these fields as the story has them."""
+    changes = {name: getattr(own, name) for name in type(base).model_fields if name in fields}
+    if isinstance(base, Character) and isinstance(own, Character):
+        sheet = {
+            title: (own if _SHEET + title in fields else base).sheet.get(title) for title in base.sheet | own.sheet
+        }
+        changes["sheet"] = {title: part for title, part in sheet.items() if part}
+    return base.model_copy(update=changes)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from storyken.errors import InvalidInputError, NotFoundError
 
+GROUP = "#"
 VIEWERS = ("reader", "narrator", "author")
 
 # Alone, these words name nobody: "Lady" must not place Lady Catherine.
@@ -21,6 +22,11 @@ def fold(name: str) -> str:
     """The form in which names are compared: no letter case, full stops or odd spacing."""
     plain = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
     return " ".join(plain.replace(".", " ").split()) or plain
+
+
+def group_id(name: str) -> str:
+    """A group needs no declaring: it is its name, after a mark that tells it from a character."""
+    return GROUP + fold(name.removeprefix(GROUP))
 
 
 def refuse_reserved(name: str) -> None:
@@ -83,7 +89,9 @@ class Roster:
         return people[0]
 
     def doubt(self, written: str, people: list[str]) -> str:
-        return f"{written!r} fits more than one character ({self._listed(people)})"
+        namesakes = len({self.names[person] for person in people}) < len(people)
+        return f"{written!r} fits more than one character ({self._listed(people, ids=namesakes)})"
 
-    def _listed(self, people: list[str]) -> str:
-        return ", ".join(self.names[person] for person in people[:12]) + (", …" if len(people) > 12 else "")
+    def _listed(self, people: list[str], ids: bool = False) -> str:
+        names = (f"{self.names[person]}, id {person}" if ids else self.names[person] for person in people[:12])
+        return ("; " if ids else ", ").join(names) + (", …" if len(people) > 12 else "")

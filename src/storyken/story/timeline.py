@@ -1,13 +1,12 @@
 """The events that stand in a story now, in telling order."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
 from storyken.errors import NotFoundError
 from storyken.story.columns import Column, Numbering
-from storyken.story.events import KINDS, SCENE, Event
+from storyken.story.events import KINDS, Details, Event
 
 Voice = tuple[str | None, str | None]  # a speaker's id, and their name as written
 
@@ -22,9 +21,9 @@ class Timeline:
         self.voices = Numbering[Voice]()
         self.events: list[Event] = []
         self.by_id: dict[str, Event] = {}
-        self.speaking = Counter[int]()
         self.number, self.text, self.voice = Column(), Column(), Column()
-        self.kind, self.given = Column(np.int8), Column(np.bool_)
+        self.kind, self.seconds = Column(np.int8), Column(np.int64)
+        self.given, self.parted, self.reaches_back, self.silent = (Column(np.bool_) for _ in range(4))
 
     def __len__(self) -> int:
         return len(self.events)
@@ -36,14 +35,17 @@ class Timeline:
         if new:
             self.by_id.update({event.id: event for event in new})
 
-        details = [event.details for event in new]
-        voice_of = {d: self.voices.number((d.speaker, d.name)) for d in dict.fromkeys(details)}
-        voices = [voice_of[d] for d in details]
-        self.speaking.subtract(Counter(self.voice.values[start:stop].tolist()))
-        self.speaking.update(voices)
-
-        self.voice.splice(start, stop, voices)
-        self.given.splice(start, stop, [d.present is not None for d in details])
+        distinct = Numbering[Details]()
+        codes = np.array(distinct.numbers([event.details for event in new]), np.intp)
+        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 5)[codes]
+        for column, values in zip(
+            (self.voice, self.seconds, self.given, self.parted, self.reaches_back), facts.T, strict=True
+        ):
+            column.splice(start, stop, values)
+        silent = np.zeros(len(new), bool)
+        parted = np.flatnonzero(facts[:, 3])
+        silent[parted] = [new[at].silent for at in parted.tolist()]
+        self.silent.splice(start, stop, silent)
         self.number.splice(start, stop, [event.number for event in new])
         self.kind.splice(start, stop, [_KIND_CODES[event.kind] for event in new])
         self.text.splice(start, stop, self.texts.numbers([e.wording if e.kind == "scene" else e.text for e in new]))
@@ -65,10 +67,10 @@ class Timeline:
         """How many events there are up to and including this one, or in all."""
         return len(self.events) if as_of is None else self.position(as_of) + 1
 
-    def speakers(self, end: int | None = None) -> frozenset[Voice]:
-        """Everyone who speaks in the first `end` events, or in all."""
-        codes = +self.speaking if end is None else np.flatnonzero(np.bincount(self.voice.values[:end])).tolist()
-        return frozenset(self.voices.values[code] for code in codes)
+    def _facts(self, details: Details) -> tuple[int, ...]:
+        reaches_back = any(move.when < 0 for move in details.placing.moves)
+        voice = self.voices.number((details.speaker, details.name))
+        return voice, details.seconds or 0, details.present is not None, bool(details.private), reaches_back
 
     def places(self, end: int) -> list[str | None]:
-        return [self.events[at].details.place for at in np.flatnonzero(self.kind.values[:end] == SCENE)]
+        return [d.place or d.placing.place for d in dict.fromkeys(event.details for event in self.events[:end])]

@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from storyken import limits
-from storyken.story.fields import Id, Model, Name, Names, Prose
-from storyken.story.names import Roster
+from storyken.errors import NotFoundError
+from storyken.story.fields import Id, Model, Name, Names, Prose, Text
+from storyken.story.names import Roster, fold
 
 PUBLIC_PARTS = ("appearance",)
 
@@ -68,6 +69,7 @@ class Character(Model):
     name: Name
     aliases: Names = ()
     pronouns: Name | None = None
+    groups: Names = Field(default=(), description="The groups that they belong to as the story starts.")
     sheet: Sheet = Field(default_factory=dict)
 
     @model_validator(mode="before")
@@ -142,6 +144,17 @@ class Setting:
     def holding(self, kind: PartKind) -> Mapping[str, Part]:
         return self.characters if kind == "character" else self.entries
 
+    def entry(self, key: str) -> Entry:
+        """An entry by its id, or by its title if no other has it."""
+        if key in self.entries:
+            return self.entries[key]
+        titled = [entry for entry in self.entries.values() if entry.title and fold(entry.title) == fold(key)]
+        if len(titled) != 1:
+            raise NotFoundError(
+                f"{'Several entries are' if titled else 'No entry is'} called {key!r}. Use the entry's id."
+            )
+        return titled[0]
+
     @cached_property
     def roster(self) -> Roster:
         return Roster((c.id, c.name, c.aliases) for c in self.characters.values())
@@ -156,3 +169,6 @@ class Options(Model):
     leads: tuple[Id, ...] | None = Field(default=None, description="The characters in play; null for all of them.")
     shared_history: bool = False
     without: tuple[tuple[PartKind, Id], ...] = Field(default=(), description="Parts of the world left out here.")
+    amended: tuple[tuple[PartKind, Id, Text], ...] = Field(
+        default=(), description="Fields of the world's parts changed here."
+    )

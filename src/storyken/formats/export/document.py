@@ -8,9 +8,10 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from storyken.story.changes import Track
-from storyken.story.events import Kind, NewEvent
+from storyken.story.events import Kind
 from storyken.story.fields import Id, Label, Model, Name, Text, checked
 from storyken.story.names import VIEWERS, refuse_reserved
+from storyken.story.sent import NewEvent
 from storyken.story.world import Character, Entry, Options, Part
 
 

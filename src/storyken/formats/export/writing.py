@@ -43,10 +43,10 @@ def _world(world: WorldArchive) -> dict[str, object]:
 
 
 def _record(record: Record) -> dict[str, object]:
-    number, origin, id_, kind, text, details = record
+    number, origin, id_, kind, text, details, batch = record
     body = json.loads(details)
     if kind in KINDS:
-        version = {} if origin == number else {"origin": origin}
+        version = ({} if origin == number else {"origin": origin}) | ({"batch": batch} if batch else {})
         return {"number": number, **version, "event": {"id": id_, "kind": kind, "text": text, **body}}
     copied = {"copied": True} if kind.startswith(COPIED) else {}
     return {"number": number, **copied, kind.removeprefix(COPIED): body}

@@ -9,8 +9,9 @@ from storyken.formats.telling import Telling
 from storyken.formats.transcript.lines import Line, lines_of
 from storyken.formats.transcript.speakers import NARRATORS, speakers_in
 from storyken.formats.transcript.wrapping import Wrapping
-from storyken.story.events import Kind, NewEvent
+from storyken.story.events import Kind
 from storyken.story.names import fold
+from storyken.story.sent import NewEvent
 
 FORMAT = "transcript"
 

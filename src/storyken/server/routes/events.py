@@ -10,8 +10,8 @@ from storyken.library.results import Added, Moved, Purged, Revised, StoryEvent
 from storyken.library.story import Story
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, Fields, Topic
-from storyken.story.events import NewEvent
 from storyken.story.fields import Id, Names, Text
+from storyken.story.sent import NewEvent
 
 EVENTS = f"{STORY}/events"
 EVENT = f"{EVENTS}/{{event}}"

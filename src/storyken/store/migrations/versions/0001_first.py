@@ -48,6 +48,7 @@ def upgrade() -> None:
         sa.Column("kind", sa.String, nullable=False),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("details", sa.Text, nullable=False),
+        sa.Column("batch", sa.BigInteger, nullable=False),
     )
     op.create_table(
         "changes",

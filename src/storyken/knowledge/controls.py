@@ -1,0 +1,58 @@
+"""The author's controls, as they bear on one viewer: disclosures, rules, forgettings and groups."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from storyken.knowledge.cast import Cast, Viewer
+from storyken.story.events import DISCLOSE
+from storyken.story.names import GROUP, group_id
+from storyken.story.timeline import Timeline
+
+
+@dataclass
+class Controls:
+    """Where two rules are about the same thing, the later has replaced the earlier."""
+
+    groups: set[str]
+    disclosures: list[int] = field(default_factory=list)  # positions
+    entries: dict[str, bool] = field(default_factory=dict)  # known or not, whatever *known by* says
+    events: dict[int, bool] = field(default_factory=dict)  # by record number: known or not, whoever was there
+
+
+def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
+    found = Controls({group_id(name) for name in viewer.character.groups} if viewer.character else set())
+    ruled: dict[str, tuple[int, bool]] = {}
+    for position in np.flatnonzero(timeline.kind.values[:end] >= DISCLOSE).tolist():
+        event = timeline.events[position]
+        details = event.details
+        # A control for a group is for those who belong to it at that point.
+        if viewer.ids.isdisjoint(details.who or ()) and found.groups.isdisjoint(details.who or ()):
+            continue
+        if event.kind == "disclose":
+            found.disclosures.append(position)
+        elif details.group:
+            (found.groups.add if event.kind == "join" else found.groups.discard)(group_id(details.group))
+        elif details.entry:
+            found.entries[details.entry] = event.kind == "learn"
+        else:
+            ruled.update(dict.fromkeys(details.events or (), (event.origin, event.kind == "learn")))
+    for event_id, (made, known) in ruled.items():
+        # An id can be used again, and a rule is not about an event that was told after it.
+        if (target := timeline.by_id.get(event_id)) and target.origin < made:
+            found.events[target.number] = known
+    return found
+
+
+def membership(timeline: Timeline, cast: Cast, end: int) -> dict[str, list[str]]:
+    """Each group's members by name, under the group's name as it was first written."""
+    written = [name for character in cast.characters.values() for name in character.groups]
+    written += filter(
+        None, (timeline.events[at].details.group for at in np.flatnonzero(timeline.kind.values[:end] > DISCLOSE))
+    )
+    names = {group_id(name): name.removeprefix(GROUP) for name in reversed(written)}
+    members: dict[str, list[str]] = {name: [] for name in sorted(names.values())}
+    for person, character in cast.characters.items() if names else ():
+        for group in controls(timeline, cast.viewer(person), end).groups:
+            members[names[group]].append(character.name)
+    return members

@@ -1,0 +1,134 @@
+"""Which view, if any, one viewer has of each event."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from storyken.knowledge.cast import Cast, Viewer
+from storyken.knowledge.controls import Controls
+from storyken.knowledge.presence import Presence
+from storyken.knowledge.views import perceived
+from storyken.story.columns import Column, Flags, Ints
+from storyken.story.events import DISCLOSE, ENTER, LEAVE, NARRATION, NOTE, SCENE, Event
+from storyken.story.timeline import Timeline
+
+NONE = -1
+_ABSENT, _HEARS, _SEES = range(3)
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Each array has one item per event."""
+
+    text: Ints  # the number of the view's text, or NONE
+    there: Flags  # they were there and awake, whatever they have been made to forget
+    missed: Flags  # something happened that they do not know
+    company: Ints
+
+
+class PartialViews:
+    """One viewer's views of passages that do not reach them whole. A record never changes, so these are kept."""
+
+    def __init__(self, timeline: Timeline, viewer: Viewer, cast: Cast) -> None:
+        self._timeline, self._ids, self._cast = timeline, viewer.ids, cast
+        self._known = Column(width=(2,))  # by record number and sense: 0 if not yet made, else the text's number + 2
+
+    def texts(self, positions: Ints, sees: Flags) -> Ints:
+        numbers, senses = self._timeline.number.values[positions], sees.astype(np.intp)
+        self._known.grow(int(numbers.max(initial=0)) + 1)
+        known = self._known.values
+        for at in np.flatnonzero(known[numbers, senses] == 0).tolist():
+            event = self._timeline.events[positions[at]]
+            view = perceived(event, self._ids, bool(sees[at]), namer(event, self._cast))
+            known[numbers[at], senses[at]] = 2 + (NONE if view is None else self._timeline.texts.number(view))
+        texts: Ints = known[numbers, senses] - 2
+        return texts
+
+
+def foreseen(event: Event, cast: Cast) -> list[str]:
+    """The texts that views of this event are likely to have, so that they can be indexed before anyone asks."""
+    private = event.details.private
+    if not private:
+        return [event.wording] if event.wording else []
+    insiders = dict.fromkeys(person for span in private for person in (span.by, *span.to) if person)
+    audiences = [frozenset[str](), *(frozenset([person]) for person in insiders)]
+    return [event.text, *filter(None, (perceived(event, ids, True, namer(event, cast)) for ids in audiences))]
+
+
+def namer(event: Event, cast: Cast) -> Callable[[str], str | None]:
+    """A newcomer's name may have been given out of this viewer's hearing, so it is used only on their own line."""
+
+    def name(person: str) -> str | None:
+        declared = cast.setting.characters.get(cast.identify(person))
+        return declared.name if declared else event.details.name if person == event.details.speaker else None
+
+    return name
+
+
+def sight(
+    timeline: Timeline, presence: Presence, cast: Cast, viewer: Viewer, end: int, ruled: Controls, partial: PartialViews
+) -> Sight:
+    kind, company = timeline.kind.values[:end], presence.codes(end)
+    passages, placed = kind <= NARRATION, kind <= LEAVE
+    if viewer.role or cast.options.shared_history:
+        sense = placed * _SEES
+    else:
+        ids = viewer.ids
+        by_company = [
+            _SEES if not ids.isdisjoint(c.here) else _HEARS if not ids.isdisjoint(c.hearing) else _ABSENT
+            for c in presence.companies.values
+        ]
+        sense = np.array(by_company, np.int8)[company] * placed
+    there = sense > _ABSENT
+
+    known = there.copy()
+    known[ruled.disclosures] = True
+    if viewer.role in ("author", "narrator"):
+        known |= (kind == NOTE) | (kind == DISCLOSE)
+    barred = np.zeros(end, bool)
+    if ruled.events:
+        numbers = timeline.number.values[:end]
+        granted = np.isin(numbers, [number for number, knows in ruled.events.items() if knows]) & (kind <= DISCLOSE)
+        barred = np.isin(numbers, [number for number, knows in ruled.events.items() if not knows])
+        sense, known = np.where(granted, _SEES, sense), (known | granted) & ~barred
+
+    text = np.where(known, timeline.text.values[:end], NONE)
+    if not viewer.role:
+        parted = np.flatnonzero(known & passages & (timeline.parted.values[:end] | (sense == _HEARS)))
+        if len(parted):
+            text[parted] = partial.texts(parted, sense[parted] == _SEES)
+    for position in np.flatnonzero(known & placed & (kind >= ENTER)).tolist():
+        wording = (
+            _marker(timeline.events[position], presence, position, cast, viewer) if sense[position] == _SEES else None
+        )
+        text[position] = NONE if wording is None else timeline.texts.number(wording)
+
+    # A scene with no `present` tells its place and date to whoever witnesses any of it.
+    scenes = kind == SCENE
+    headings = scenes & ~known & ~barred & ~timeline.given.values[:end]
+    if headings.any():
+        starts = np.flatnonzero(scenes)
+        headings[starts] &= np.logical_or.reduceat(there & (text != NONE), starts)
+        text[headings] = timeline.text.values[:end][headings]
+    return Sight(text, there, passages & ~known & ~timeline.silent.values[:end], company)
+
+
+def moved_by(event: Event, presence: Presence, position: int) -> list[str]:
+    """Those whom a marker really moves. Entering where one already is, as on reconnecting, is nothing."""
+    before = presence.before(position)
+    who = [presence.identify(person) for person in event.details.who or ()]
+    if event.kind == "enter":
+        return [person for person in who if before.after is None or person not in before.after.here]
+    return [person for person in who if any(person in people for people in presence.before(position + 1).during)]
+
+
+def _marker(event: Event, presence: Presence, position: int, cast: Cast, viewer: Viewer) -> str | None:
+    """Others see who came or went. Someone who arrives gets their arrival note instead."""
+    who = moved_by(event, presence, position)
+    if event.kind == "enter" and not viewer.ids.isdisjoint(who):
+        return event.text.strip()
+    if not (names := cast.names(who)):
+        return None
+    verb = "arrive" if event.kind == "enter" else "leave"
+    return f"{' and '.join(names)} {verb}{'s' * (len(names) == 1)}."
