@@ -1,0 +1,68 @@
+"""The cues of `cues.toml`, read on first use and compiled one by one as they are needed."""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
+
+Form = Literal["bare", "single", "past", "ing"]
+
+_TERM = re.compile(r"\{([a-z_]+)\}")
+_BE: dict[str, Form] = {"is": "single", "'s": "single", "was": "past", "were": "past"}
+_BE |= dict.fromkeys(("am", "are", "'m", "'re"), "bare")
+
+
+class Verb(NamedTuple):
+    form: Form
+    cues: list[tuple[str, str]]  # a deed, and the pattern for what must follow the verb
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def words(name: str, table: str = "words") -> frozenset[str]:
+    return frozenset(_data()[table][name].split())
+
+
+@cache
+def pattern(name: str, table: str = "patterns") -> re.Pattern[str]:
+    return re.compile(_expanded(_data()[table][name]))
+
+
+@cache
+def tail_pattern(source: str) -> re.Pattern[str]:
+    return re.compile(f"(?:{_expanded(source)})(?![^ ])")
+
+
+def _expanded(source: str) -> str:
+    return _TERM.sub(lambda term: f"(?:{_expanded(_data()['terms'][term[1]])})", source.replace("\n", ""))
+
+
+@cache
+def verbs() -> dict[str, Verb]:
+    """Every form of every verb that has a cue."""
+    lists, forms = _data()["verbs"], dict[str, Form]()
+    cues: defaultdict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+    for cue in _data()["cues"]:
+        for verb in (verb for entry in cue["verbs"].split() for verb in lists.get(entry, entry).split()):
+            for word, form in _conjugated(verb).items():
+                forms[word] = form
+                cues[word][cue["deed"], cue["tail"]] = None
+    return {word: Verb(form, list(cues[word])) for word, form in forms.items()}
+
+
+def _conjugated(verb: str) -> dict[str, Form]:
+    if verb == "be":
+        return _BE
+    base, _, past = verb.partition("/")
+    stem = base[:-1] + "i" if re.search("[^aeiou]y$", base) else base
+    past = past or stem.removesuffix("e") + "ed"
+    single = stem + "es" if stem != base or base.endswith(("s", "sh", "ch", "o")) else base + "s"
+    ing = past[:-2] if past == base + base[-1] + "ed" else re.sub("(?<=[^eo])e$", "", re.sub("ie$", "y", base))
+    doubled: dict[str, Form] = {base + base[-1] + "ing": "ing"}
+    return doubled | {ing + "ing": "ing", base: "bare", single: "single", past: "past"}

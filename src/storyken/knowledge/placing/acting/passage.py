@@ -1,0 +1,74 @@
+"""The narrated part of an event in a plain form: sentences of lower-case words, with `@` for each name."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from storyken.knowledge.moment import Moment
+from storyken.knowledge.perceiving.manner import speech_and_action
+from storyken.knowledge.placing.acting.lexicon import words
+
+NAME, OWNER = "@", "@'s"
+_LONGEST_SENTENCE = 120
+
+_WORD = re.compile(r"@(?:'s\b)?|[^\W_]+(?:-[^\W_]+)*|(?<=\w)'[a-z]+|[,;:]")
+_SENTENCE = re.compile(r"([^.!?…*()\[\]\n]+)([.!?…*()\[\]\n]*)")
+_TITLE = re.compile(r"\b(Mrs?|Ms|Dr|St)\.")
+
+
+class Sentence(NamedTuple):
+    words: list[str]  # ending in "."
+    written: list[str]  # the same, in their own letter case
+    names: dict[int, str]  # who each `@` is
+    question: bool
+    after_speech: bool  # somebody has spoken earlier in the event
+
+    def plain(self, start: int = 0, length: int = _LONGEST_SENTENCE) -> str:
+        return " ".join(self.words[start : start + length])
+
+
+class Passage(NamedTuple):
+    sentences: list[Sentence]
+    speech: bool
+    ends_in_speech: bool
+
+
+def read(moment: Moment) -> Passage:
+    text, sentences, speech, last = moment.text, list[Sentence](), False, False
+    spans = speech_and_action(text, moment.kind == "line")
+    if all(span.kind != "action" for span in spans):
+        return Passage([], True, True)
+    mentions = list(reversed(moment.people.mentions(text)))
+    for span in spans:
+        if span.kind != "action":
+            speech = last = True
+            continue
+        pieces, people, position = [], [], span.start
+        while mentions and mentions[-1].stop <= span.stop:
+            mention = mentions.pop()
+            if mention.start >= position:
+                pieces.append(text[position : mention.start])
+                people.append(mention.person)
+                position = mention.stop
+        pieces.append(text[position : span.stop])
+        marked = NAME.join(piece.replace(NAME, " ") for piece in pieces)
+        found = list(_sentences(marked, iter(people), speech))
+        sentences += found
+        last = last and not found
+    return Passage(sentences, speech, last)
+
+
+def _sentences(marked: str, people: Iterator[str], after_speech: bool) -> Iterator[Sentence]:
+    marked = _TITLE.sub(r"\1", marked).replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
+    adverbs, kept = words("adverbs"), words("not_adverbs")
+    for body, mark in _SENTENCE.findall(marked):
+        written = [
+            word
+            for word in _WORD.findall(body.replace(" then ", " , "))
+            # A capital keeps Emily from being taken for an adverb.
+            if word.lower() not in adverbs and not (word[-2:] == "ly" and word.islower() and word not in kept)
+        ]
+        for start in range(0, len(written), _LONGEST_SENTENCE):
+            part = [*written[start : start + _LONGEST_SENTENCE], "."]
+            names = {n: next(people) for n, word in enumerate(part) if word[0] == NAME} if NAME in body else {}
+            yield Sentence(" ".join(part).lower().split(), part, names, "?" in mark, after_speech)
