@@ -1,0 +1,206 @@
+"""Reads a narration on its own: what is spoken, and whom the rest shows doing what."""
+
+import re
+from bisect import bisect_left, bisect_right
+from functools import cache, lru_cache
+from typing import Literal, NamedTuple
+
+from storyken.knowledge.people import People
+from storyken.knowledge.placing.addressing import addressed
+from storyken.knowledge.placing.prose_cues import prose_cues, words_of
+from storyken.knowledge.placing.utterances import Utterance, labels, marked
+
+Role = Literal["says", "acts", "subject", "object", "named"]
+
+SPOKEN = "\0"  # stands in for speech, so that offsets hold
+_LOOK_BACK, _LOOK_AHEAD = 240, 60  # characters on each side of a name that decide its role
+
+
+class Figure(NamedTuple):
+    """A name or a subject pronoun, outside speech."""
+
+    start: int
+    stop: int
+    person: str | None
+    pronoun: str | None  # he, she, i or you
+    role: Role  # "subject" of a verb that need not be seen; "object" of one that needs them within reach
+    real: bool  # here and now: not remembered, supposed or somewhere else
+    sentence: int  # where its sentence starts
+
+
+class Narrative(NamedTuple):
+    told: str  # the text with speech masked
+    utterances: tuple[Utterance, ...]
+    sentences: tuple[int, ...]  # where each starts; speech ends one
+    figures: tuple[Figure, ...]
+    addressed: tuple[str, ...]  # by name, in speech
+    discussed: frozenset[str]  # named in speech, but not spoken to
+    shown: frozenset[str]  # who acts, or is acted on, by name
+    named: frozenset[str]  # who is named at all outside speech
+    first_person: bool
+    arrival: bool  # someone may come in here
+
+    def between(self, start: int, stop: int) -> tuple[Figure, ...]:
+        first = bisect_left(self.figures, start, key=_start)
+        return self.figures[first : bisect_left(self.figures, stop, first, key=_start)]
+
+    def sentence_at(self, at: int) -> tuple[int, int]:
+        following = bisect_right(self.sentences, at)
+        return self.sentences[following - 1], (*self.sentences[following : following + 1], len(self.told))[0]
+
+
+def _start(stretch: Figure | Utterance) -> int:
+    return stretch.start
+
+
+@lru_cache(maxsize=256)
+def read(people: People, text: str) -> Narrative:
+    """Cached, since later events look back at this one."""
+    utterances = _utterances(people, text)
+    told = _masked(text, utterances)
+    sentences = _sentences(told)
+    mentions = people.mentions(text)
+    found: list[tuple[int, int, str | None, str | None]]
+    found = [(m.start, m.stop, m.person, None) for m in mentions if told[m.start] != SPOKEN]
+    found += [(*word.span(), None, word[0].lower()) for word in _pronoun().finditer(told)]
+    figures = _figures(told, sentences, sorted(found, key=lambda figure: figure[0]))
+    in_speech = [m for m in mentions if told[m.start] == SPOKEN]
+    naming = dict.fromkeys(utterances[bisect_right(utterances, m.start, key=_start) - 1] for m in in_speech)
+    called = tuple(person for u in naming for person in addressed(text[u.start : u.stop], people))
+    return Narrative(
+        told,
+        utterances,
+        sentences,
+        figures,
+        called,
+        frozenset(m.person for m in in_speech).difference(called),
+        frozenset(f.person for f in figures if f.person and f.real and f.role in ("says", "acts", "object")),
+        frozenset(f.person for f in figures if f.person),
+        any(f.pronoun == "i" for f in figures),
+        prose_cues().arriving.within(words_of(told)),
+    )
+
+
+def _utterances(people: People, text: str) -> tuple[Utterance, ...]:
+    lines = [line for line in labels(text) if line.label and people.roster.matching(text[slice(*line.label)])]
+    if not lines:
+        return tuple(marked(text))
+    rest = _masked(text, tuple(lines))
+    return tuple(sorted([*lines, *(u for u in marked(rest) if SPOKEN not in rest[u.start : u.stop])]))
+
+
+def _masked(text: str, utterances: tuple[Utterance, ...]) -> str:
+    pieces, at = [], 0
+    for start, stop, _ in utterances:
+        pieces += [text[at:start], SPOKEN * (stop - start)]
+        at = stop
+    return "".join([*pieces, text[at:]])
+
+
+def _sentences(told: str) -> tuple[int, ...]:
+    short = prose_cues().abbreviations
+    starts = [0]
+    for end in _sentence_end().finditer(told):
+        word = told[max(0, end.start() - 7) : end.start()].rpartition(" ")[2] if end[0] == "." else ""
+        if not (word.lower().lstrip("*_(") in short or (len(word) == 1 and word.isupper() and word != "I")):
+            starts.append(end.end())
+    return tuple(starts)
+
+
+def _figures(
+    told: str, sentences: tuple[int, ...], found: list[tuple[int, int, str | None, str | None]]
+) -> tuple[Figure, ...]:
+    cues = prose_cues()
+    figures: list[Figure] = []
+    away: dict[int, bool] = {}
+    # Backwards, so that in "Mira and Oren sat" she takes his role.
+    for start, stop, person, pronoun in reversed(found):
+        following = bisect_right(sentences, start)
+        opens, closes = sentences[following - 1], sentences[following] if following < len(sentences) else len(told)
+        if opens not in away:
+            away[opens] = cues.elsewhere.within(words_of(told[opens:closes]))
+        before = words_of(told[max(opens, start - _LOOK_BACK) : start])
+        after = told[stop : min(max(closes, stop), stop + _LOOK_AHEAD)]
+        role = _role(before, after, tags=opens > 0 and told[opens - 1] == SPOKEN)
+        if pronoun in ("he", "she", "i") and role in ("named", "object"):
+            role = "subject"
+        if role == "named" and figures and figures[-1].role in ("says", "acts"):
+            gap = told[stop : figures[-1].start]
+            role = "acts" if gap == " and " or (gap in (", ", ", and ") and " and " in after) else role
+        real = not away[opens] and not cues.unreal.within(before[1:] if role == "says" and len(before) == 1 else before)
+        figures.append(Figure(start, stop, person, pronoun, role, real, opens))
+    return tuple(reversed(figures))
+
+
+def _role(before: list[str], after: str, tags: bool) -> Role:
+    cues = prose_cues()
+    if after[:2] in ("'s", "’s"):
+        return "acts" if not cues.body.isdisjoint(words_of(after[2:])[:2]) and not _under(before) else "named"
+    if tags and 0 < len(before) <= 3 and _opens_tag(before):
+        return "says"
+    if _reached(before):
+        return "object"
+    if before and (before[-1] in cues.toward or before[-1] in cues.oblique):
+        return "named"
+    aside = _aside().match(after)
+    if not aside and after[:1] not in (" ", "\n", "*", "_"):
+        return "subject" if not before and after[:1] == "," else "named"
+    return verb_role(words_of(after[aside.end() :] if aside else after)) or ("named" if before else "subject")
+
+
+def verb_role(words: list[str]) -> Role | None:
+    """What these words make of the name that they follow."""
+    cues = prose_cues()
+    at = 0
+    while at < len(words) and (skip := cues.adverbs.length_at(words, at) or words[at].endswith("ly")):
+        if words[at] in cues.saying:
+            break
+        at += skip
+    if at == len(words):
+        return None
+    verb = words[at]
+    if verb in cues.being:
+        following = words[at + 1] if at + 1 < len(words) else ""
+        busy = following.endswith("ing") and following in cues.doing
+        return "acts" if busy or cues.states.length_at(words, at + 1) else "subject"
+    if verb in cues.saying:
+        return "says"
+    if verb in cues.doing:
+        return "acts"
+    return "subject" if verb.endswith("ed") or cues.unreal.length_at(words, at) else None
+
+
+def _opens_tag(before: list[str]) -> bool:
+    """As in "said Mira", "put in Mira" and "said poor old Oren", but not "said to Mira"."""
+    cues = prose_cues()
+    verb, *rest = before[1:] if before[0].endswith("ly") and len(before) > 1 else before
+    return (verb in cues.saying or verb.endswith("ed")) and not verb.endswith("ing") and cues.in_tag.issuperset(rest)
+
+
+def _reached(before: list[str]) -> bool:
+    cues = prose_cues()
+    if not before:
+        return False
+    if before[-1] in cues.toward:
+        return any(word in cues.facing for word in before[-3:-1])
+    return before[-1] in cues.reaching or cues.near.end(before)
+
+
+def _under(before: list[str]) -> bool:
+    return bool(before) and before[-1] in prose_cues().oblique
+
+
+@cache
+def _pronoun() -> re.Pattern[str]:
+    return re.compile(r"\b(?:[Ss]he|[Hh]e|I|[Yy]ou)\b(?!['’])")
+
+
+@cache
+def _sentence_end() -> re.Pattern[str]:
+    return re.compile(r"\0+|[.!?](?=[\s*_)])|[。！？]|\n(?![a-z])")
+
+
+@cache
+def _aside() -> re.Pattern[str]:
+    """As in "Mira, still smiling, poured"."""
+    return re.compile(r", [a-z][^,]{0,45},")
