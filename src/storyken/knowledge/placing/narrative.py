@@ -10,7 +10,7 @@ from storyken.knowledge.placing.addressing import addressed
 from storyken.knowledge.placing.prose_cues import prose_cues, words_of
 from storyken.knowledge.placing.utterances import Utterance, labels, marked
 
-Role = Literal["says", "acts", "subject", "object", "named"]
+Role = Literal["says", "acts", "subject", "ponders", "object", "named"]
 
 SPOKEN = "\0"  # stands in for speech, so that offsets hold
 _LOOK_BACK, _LOOK_AHEAD = 240, 60  # characters on each side of a name that decide its role
@@ -25,6 +25,7 @@ class Figure(NamedTuple):
     pronoun: str | None  # he, she, i or you
     role: Role  # "subject" of a verb that need not be seen; "object" of one that needs them within reach
     real: bool  # here and now: not remembered, supposed or somewhere else
+    afar: bool  # somewhere else
     sentence: int  # where its sentence starts
 
 
@@ -36,7 +37,9 @@ class Narrative(NamedTuple):
     addressed: tuple[str, ...]  # by name, in speech
     discussed: frozenset[str]  # named in speech, but not spoken to
     shown: frozenset[str]  # who acts, or is acted on, by name
+    involved: frozenset[str]  # those, and the subject of anything else that happens here and now
     named: frozenset[str]  # who is named at all outside speech
+    afar: frozenset[str]  # who is said to be somewhere else
     first_person: bool
     arrival: bool  # someone may come in here
 
@@ -61,7 +64,7 @@ def read(people: People, text: str) -> Narrative:
     sentences = _sentences(told)
     mentions = people.mentions(text)
     found: list[tuple[int, int, str | None, str | None]]
-    found = [(m.start, m.stop, m.person, None) for m in mentions if told[m.start] != SPOKEN]
+    found = [(_with_title(told, m.start), m.stop, m.person, None) for m in mentions if told[m.start] != SPOKEN]
     found += [(*word.span(), None, word[0].lower()) for word in _pronoun().finditer(told)]
     figures = _figures(told, sentences, sorted(found, key=lambda figure: figure[0]))
     in_speech = [m for m in mentions if told[m.start] == SPOKEN]
@@ -75,7 +78,9 @@ def read(people: People, text: str) -> Narrative:
         called,
         frozenset(m.person for m in in_speech).difference(called),
         frozenset(f.person for f in figures if f.person and f.real and f.role in ("says", "acts", "object")),
+        frozenset(f.person for f in figures if f.person and f.real and f.role not in ("named", "ponders")),
         frozenset(f.person for f in figures if f.person),
+        frozenset(f.person for f in figures if f.person and f.afar),
         any(f.pronoun == "i" for f in figures),
         prose_cues().arriving.within(words_of(told)),
     )
@@ -107,6 +112,12 @@ def _sentences(told: str) -> tuple[int, ...]:
     return tuple(starts)
 
 
+def _with_title(told: str, start: int) -> int:
+    """Where a name starts, counting a title that the cast list leaves out, as in "said Dr. Vale"."""
+    title = told[max(0, start - 14) : start].removesuffix(" ").rpartition(" ")[2].lstrip(SPOKEN + "*\n")
+    return start - len(title) - 1 if title.removesuffix(".").lower() in prose_cues().titles else start
+
+
 def _figures(
     told: str, sentences: tuple[int, ...], found: list[tuple[int, int, str | None, str | None]]
 ) -> tuple[Figure, ...]:
@@ -119,16 +130,16 @@ def _figures(
         opens, closes = sentences[following - 1], sentences[following] if following < len(sentences) else len(told)
         if opens not in away:
             away[opens] = cues.elsewhere.within(words_of(told[opens:closes]))
-        before = words_of(told[max(opens, start - _LOOK_BACK) : start])
+        before = words_of(told[max(opens, start - _LOOK_BACK) : start].rpartition(";")[2])
         after = told[stop : min(max(closes, stop), stop + _LOOK_AHEAD)]
         role = _role(before, after, tags=opens > 0 and told[opens - 1] == SPOKEN)
         if pronoun in ("he", "she", "i") and role in ("named", "object"):
             role = "subject"
-        if role == "named" and figures and figures[-1].role in ("says", "acts"):
+        if role in ("named", "ponders") and figures and figures[-1].role in ("says", "acts"):
             gap = told[stop : figures[-1].start]
             role = "acts" if gap == " and " or (gap in (", ", ", and ") and " and " in after) else role
         real = not away[opens] and not cues.unreal.within(before[1:] if role == "says" and len(before) == 1 else before)
-        figures.append(Figure(start, stop, person, pronoun, role, real, opens))
+        figures.append(Figure(start, stop, person, pronoun, role, real, away[opens], opens))
     return tuple(reversed(figures))
 
 
@@ -136,6 +147,8 @@ def _role(before: list[str], after: str, tags: bool) -> Role:
     cues = prose_cues()
     if after[:2] in ("'s", "’s"):
         return "acts" if not cues.body.isdisjoint(words_of(after[2:])[:2]) and not _under(before) else "named"
+    if after[1:2].isupper() and after[0] == " " and not cues.places.isdisjoint(words_of(after)[:1]):
+        return "named"  # "Vale Manor"
     if tags and 0 < len(before) <= 3 and _opens_tag(before):
         return "says"
     if _reached(before):
@@ -144,8 +157,8 @@ def _role(before: list[str], after: str, tags: bool) -> Role:
         return "named"
     aside = _aside().match(after)
     if not aside and after[:1] not in (" ", "\n", "*", "_"):
-        return "subject" if not before and after[:1] == "," else "named"
-    return verb_role(words_of(after[aside.end() :] if aside else after)) or ("named" if before else "subject")
+        return "ponders" if not before and after[:1] == "," else "named"
+    return verb_role(words_of(after[aside.end() :] if aside else after)) or ("named" if before else "ponders")
 
 
 def verb_role(words: list[str]) -> Role | None:
@@ -162,12 +175,20 @@ def verb_role(words: list[str]) -> Role | None:
     if verb in cues.being:
         following = words[at + 1] if at + 1 < len(words) else ""
         busy = following.endswith("ing") and following in cues.doing
-        return "acts" if busy or cues.states.length_at(words, at + 1) else "subject"
+        return (
+            "acts"
+            if busy or cues.states.length_at(words, at + 1)
+            else "subject"
+            if following.endswith("ed")
+            else "ponders"
+        )
     if verb in cues.saying:
         return "says"
     if verb in cues.doing:
         return "acts"
-    return "subject" if verb.endswith("ed") or cues.unreal.length_at(words, at) else None
+    if cues.unreal.length_at(words, at):
+        return "ponders"
+    return "subject" if verb.endswith("ed") or verb in cues.irregular else None
 
 
 def _opens_tag(before: list[str]) -> bool:

@@ -60,6 +60,8 @@ class ProseCues:
         self.reaching = _forms(verbs["reaching"].split())
         self.doing = _forms(verbs["doing"].split()) | self.reaching
         self.facing = _forms(verbs["facing"].split())
+        self.irregular = frozenset(verbs["irregular"].split())
+        self.titles = frozenset(words["titles"].split() + words["abbreviations"].split())
         self.oblique = frozenset(words["oblique"].split())
         self.in_tag = frozenset(words["in_tag"].split())
         self.toward = frozenset(words["toward"].split())
@@ -77,6 +79,13 @@ class ProseCues:
         self.elsewhere = Phrases(words["elsewhere"])
         self.arriving = Phrases(words["arriving"])
         self.greeting = Phrases(words["greeting"])
+        newcomers = data["newcomers"]
+        self.human = _forms(newcomers["human"].split())
+        self.not_names = frozenset(newcomers["not_names"].split())
+        self.personal = frozenset(newcomers["personal"].split())
+        self.inside = frozenset(newcomers["inside"].split())
+        self.bound_for = frozenset(newcomers["bound_for"].split())
+        self.places = frozenset(newcomers["places"].split())
 
 
 @cache

@@ -8,8 +8,9 @@ from itertools import islice
 from storyken.knowledge.moment import Earlier, Moment
 from storyken.knowledge.placing.narrative import Figure, Narrative, read
 
-SUBJECTS = ("says", "acts", "subject")
+SUBJECTS = ("says", "acts", "subject", "ponders")
 _PASSAGES = 8  # how far back a pronoun looks
+_TOLD_BY = 30  # how many passages of talk may go by without an "I"
 _FIGURES = 24  # and how many names back in one passage
 
 
@@ -44,7 +45,7 @@ class Referents:
         return known or (likely if self._fits(likely, figure.pronoun, unknown=True) else None)
 
     def _fits(self, person: str | None, pronoun: str, unknown: bool = False) -> bool:
-        if person is None or (self._narrative.first_person and person == self.narrator):
+        if person is None or (self.first_person and person == self.narrator):
             return False
         own = self._people.pronoun(person)
         return own == pronoun or (unknown and own is None)
@@ -65,6 +66,12 @@ class Referents:
         here = self._moment.company.here
         recent += sorted(here, key=lambda person: self._people.roster.names.get(person, ""))
         return [person for person in dict.fromkeys(recent) if person in here or person not in gone]
+
+    @cached_property
+    def first_person(self) -> bool:
+        """Whether the story has lately been told by an "I"."""
+        lately = (e for e in reversed(self._moment.past[-_TOLD_BY:]) if e.kind == "narration")
+        return self._narrative.first_person or any(read(self._people, e.text).first_person for e in lately)
 
     @cached_property
     def narrator(self) -> str | None:
