@@ -58,6 +58,9 @@ def placed(library):
         ('"It is late," said the innkeeper.', set()),
         ('"Never trust a miller," Oren had said.', set()),
         ('Mira frowned. Oren had told her, "Never trust a miller."', {M}),
+        ('"Hold on," barked Captain Oren.', {R}),
+        ('Mira read it aloud. "Dear Tam, I am well."', {M}),
+        ('Oren knew the road. A guard stepped out. "Halt," he said.', set()),
         ('"Come at once," wrote Ysolde.', set()),
         ('The note read: "Mira, come at once."', set()),
     ],
@@ -91,6 +94,16 @@ def test_speech_places_its_speaker_and_whoever_it_addresses(placed, text, there)
         ("Ysolde was the richest woman in the valley.", set()),
         ("Mira frowned. Miles away, Oren sharpened his axe.", {M}),
         ("Mira told Oren about Tam.", {M, R}),
+        ("The innkeeper says Oren drinks too much.", set()),
+        ("Mira nodded. Oren said once that the river was cursed.", {M}),
+        ("Did Oren take the key? Mira frowned.", {M}),
+        ("Mira touched the scar Oren gave her.", {M}),
+        ("Mira spoke of Tam and Oren smiled.", {M, R}),
+        ("Mira looked for Oren, but the room was empty.", {M}),
+        ("In the dream, Oren smiled at her.", set()),
+        ("Oren lay buried under the yew.", set()),
+        ("Mira doesn’t answer.", {M}),
+        ("With a sigh, Ysolde sets down her quill and looks up at Tam.", {Y, T}),
         ("Nobody had seen Tam since the flood.", set()),
     ],
 )
@@ -98,8 +111,9 @@ def test_those_who_take_part_are_there_and_those_only_mentioned_are_not(placed, 
     assert placed(text) == [there]
 
 
-def test_names_place_speakers_in_a_script_without_spaces(placed):
-    assert placed("美咲：もう遅いよ。\n健太：そうだね。", cast=["美咲", "健太", "花子"]) == [{"美咲", "健太"}]
+@pytest.mark.parametrize("text", ["美咲：もう遅いよ。\n健太：そうだね。", "「遅い」と美咲は言った。\n健太说：“对。”"])
+def test_names_place_speakers_in_a_script_without_spaces(placed, text):
+    assert placed(text, cast=["美咲", "健太", "花子"]) == [{"美咲", "健太"}]
 
 
 def test_a_pronoun_speaks_for_the_last_subject_that_it_fits(placed):

@@ -10,8 +10,10 @@ from storyken.knowledge.placing.addressing import addressed
 from storyken.knowledge.placing.prose_cues import prose_cues, words_of
 from storyken.knowledge.placing.utterances import Utterance, labels, marked
 
+# "subject": of a verb that need not be seen. "ponders": of a thought or a state. "object": acted on, so within reach.
 Role = Literal["says", "acts", "subject", "ponders", "object", "named"]
 
+SUBJECTS = ("says", "acts", "subject", "ponders")
 SPOKEN = "\0"  # stands in for speech, so that offsets hold
 _LOOK_BACK, _LOOK_AHEAD = 240, 60  # characters on each side of a name that decide its role
 
@@ -23,7 +25,7 @@ class Figure(NamedTuple):
     stop: int
     person: str | None
     pronoun: str | None  # he, she, i or you
-    role: Role  # "subject" of a verb that need not be seen; "object" of one that needs them within reach
+    role: Role
     real: bool  # here and now: not remembered, supposed or somewhere else
     afar: bool  # somewhere else
     sentence: int  # where its sentence starts
@@ -47,6 +49,20 @@ class Narrative(NamedTuple):
         first = bisect_left(self.figures, start, key=_start)
         return self.figures[first : bisect_left(self.figures, stop, first, key=_start)]
 
+    def ends_on_a_stranger(self, start: int, stop: int) -> bool:
+        """Whether the last sentence told in this stretch is like "The innkeeper shrugged"."""
+        cues = prose_cues()
+        told = self.told[max(start, stop - 1500) : stop]
+        opens, closes = self.sentence_at(max(0, stop - len(told) + len(told.rstrip(SPOKEN + " *_")) - 1))
+        words = words_of(self.told[opens : min(closes, opens + _LOOK_AHEAD)])[:4] if opens >= start else []
+        if (
+            not words
+            or words[0] not in ("the", "a", "an")
+            or any(f.role in SUBJECTS for f in self.between(opens, closes))
+        ):
+            return False
+        return any(word in cues.doing or word in cues.saying for word in words[2:])
+
     def sentence_at(self, at: int) -> tuple[int, int]:
         following = bisect_right(self.sentences, at)
         return self.sentences[following - 1], (*self.sentences[following : following + 1], len(self.told))[0]
@@ -69,7 +85,8 @@ def read(people: People, text: str) -> Narrative:
     figures = _figures(told, sentences, sorted(found, key=lambda figure: figure[0]))
     in_speech = [m for m in mentions if told[m.start] == SPOKEN]
     naming = dict.fromkeys(utterances[bisect_right(utterances, m.start, key=_start) - 1] for m in in_speech)
-    called = tuple(person for u in naming for person in addressed(text[u.start : u.stop], people))
+    said = (text[u.start : u.stop] for u in naming)
+    called = tuple(p for words in said if not _is_letter(words) for p in addressed(words, people))
     return Narrative(
         told,
         utterances,
@@ -84,6 +101,10 @@ def read(people: People, text: str) -> Narrative:
         any(f.pronoun == "i" for f in figures),
         prose_cues().arriving.within(words_of(told)),
     )
+
+
+def _is_letter(words: str) -> bool:
+    return prose_cues().salutations.length_at(words_of(words[:24]), 0) > 0
 
 
 def _utterances(people: People, text: str) -> tuple[Utterance, ...]:
@@ -132,18 +153,30 @@ def _figures(
             away[opens] = cues.elsewhere.within(words_of(told[opens:closes]))
         before = words_of(told[max(opens, start - _LOOK_BACK) : start].rpartition(";")[2])
         after = told[stop : min(max(closes, stop), stop + _LOOK_AHEAD)]
-        role = _role(before, after, tags=opens > 0 and told[opens - 1] == SPOKEN)
+        role = _role(
+            before,
+            after,
+            tags=opens > 0 and told[opens - 1] == SPOKEN,
+            set_off=not told[start - 2 : start - 1].isalpha(),
+        )
         if pronoun in ("he", "she", "i") and role in ("named", "object"):
             role = "subject"
-        if role in ("named", "ponders") and figures and figures[-1].role in ("says", "acts"):
+        if role in ("named", "ponders") and figures and figures[-1].role in ("says", "acts") and not _under(before):
             gap = told[stop : figures[-1].start]
             role = "acts" if gap == " and " or (gap in (", ", ", and ") and " and " in after) else role
-        real = not away[opens] and not cues.unreal.within(before[1:] if role == "says" and len(before) == 1 else before)
+        tagged = role == "says" and len(before) == 1 and told[opens - 1] == SPOKEN
+        real = not away[opens] and told[closes - 1] != "?" and (tagged or not _is_unreal(before))
         figures.append(Figure(start, stop, person, pronoun, role, real, away[opens], opens))
     return tuple(reversed(figures))
 
 
-def _role(before: list[str], after: str, tags: bool) -> Role:
+def _is_unreal(before: list[str]) -> bool:
+    """Supposed, remembered, or reported, as in "the innkeeper says Oren drinks"."""
+    cues = prose_cues()
+    return bool(before) and (before[-1] in cues.reporting or cues.unreal.within(before))
+
+
+def _role(before: list[str], after: str, *, tags: bool, set_off: bool) -> Role:
     cues = prose_cues()
     if after[:2] in ("'s", "’s"):
         return "acts" if not cues.body.isdisjoint(words_of(after[2:])[:2]) and not _under(before) else "named"
@@ -155,13 +188,15 @@ def _role(before: list[str], after: str, tags: bool) -> Role:
         return "object"
     if before and (before[-1] in cues.toward or before[-1] in cues.oblique):
         return "named"
+    if len(before) > 3 and before[-2] in cues.articles and not set_off and not cues.doing.isdisjoint(before[:-2]):
+        return "named"  # "the scar Oren gave her"
     aside = _aside().match(after)
     if not aside and after[:1] not in (" ", "\n", "*", "_"):
         return "ponders" if not before and after[:1] == "," else "named"
-    return verb_role(words_of(after[aside.end() :] if aside else after)) or ("named" if before else "ponders")
+    return _verb_role(words_of(after[aside.end() :] if aside else after)) or ("named" if before else "ponders")
 
 
-def verb_role(words: list[str]) -> Role | None:
+def _verb_role(words: list[str]) -> Role | None:
     """What these words make of the name that they follow."""
     cues = prose_cues()
     at = 0
@@ -182,6 +217,10 @@ def verb_role(words: list[str]) -> Role | None:
             if following.endswith("ed")
             else "ponders"
         )
+    if cues.holding_still.length_at(words, at):
+        return "acts"
+    if verb in cues.reporting and words[at + 1 : at + 2] in (["that"], ["once"]):
+        return "ponders"
     if verb in cues.saying:
         return "says"
     if verb in cues.doing:

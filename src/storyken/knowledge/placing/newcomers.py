@@ -113,7 +113,8 @@ def _is_variant(name: str, others: list[str]) -> bool:
     """A part, a pet form or a misspelling of a name that is already taken."""
     taken = {word for other in others for word in fold(other).split()} - TITLES
     for word in set(fold(name).split()) - TITLES:
-        if any(word[:3] == other[:3] or word in other for other in taken):
+        pet = word.endswith(("y", "ie", "i"))
+        if any(word in other or word.startswith(other) or (pet and word[:3] in other) for other in taken):
             return True
         if get_close_matches(word, taken, n=1, cutoff=0.8):
             return True

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
-_WORD = re.compile(r"[\w'’]+")
+_WORD = re.compile(r"[\w']+")
 
 
 def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _WORD.findall(text.lower().replace("’", "'"))
 
 
 class Phrases:
@@ -62,6 +62,9 @@ class ProseCues:
         self.facing = _forms(verbs["facing"].split())
         self.irregular = frozenset(verbs["irregular"].split())
         self.titles = frozenset(words["titles"].split() + words["abbreviations"].split())
+        self.reporting = frozenset(words["reporting"].split())
+        self.holding_still = Phrases(words["holding_still"])
+        self.salutations = Phrases(words["salutations"])
         self.oblique = frozenset(words["oblique"].split())
         self.in_tag = frozenset(words["in_tag"].split())
         self.toward = frozenset(words["toward"].split())

@@ -4,9 +4,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from storyken.knowledge.moment import Moment
-from storyken.knowledge.placing.narrative import SPOKEN, Figure, Narrative, read
+from storyken.knowledge.placing.narrative import SPOKEN, SUBJECTS, Figure, Narrative, read
 from storyken.knowledge.placing.prose_cues import prose_cues, words_of
-from storyken.knowledge.placing.referents import SUBJECTS, Referents, this_scene
+from storyken.knowledge.placing.referents import Referents, this_scene
 from storyken.knowledge.placing.utterances import Utterance
 from storyken.story.inferred import Span
 
@@ -98,7 +98,8 @@ def _tag_after(text: str, narrative: Narrative, utterance: Utterance, limit: int
     if not words:
         return None
     ending = text[utterance.start : utterance.stop].rstrip(_CLOSING_MARKS)[-1:]
-    carries_on = ending == "," or following.lstrip(" ,*_—–―-")[:1].islower()
+    letter = following.lstrip(" ,*_—–―-")[:1]
+    carries_on = ending == "," or (letter.isalpha() and not letter.isupper())
     # In `"Go." Oren said, "No."` the tag is the next quote's.
     if ending == "." and not carries_on and following.rstrip(" *_").endswith((",", ":")):
         return None
@@ -106,19 +107,16 @@ def _tag_after(text: str, narrative: Narrative, utterance: Utterance, limit: int
     first = figures[0] if figures else None
     lead = words_of(narrative.told[utterance.stop : first.start]) if first else words
     if first and narrative.told[first.stop : first.stop + 2] not in ("'s", "’s"):
-        inverted = len(lead) == 1 and carries_on and lead[0] not in cues.toward
-        if (
-            (first.role == "says" and len(lead) <= 3)
-            or inverted
-            or (not lead and (carries_on or not text.isascii() and ending in "。！？"))
-        ):
+        # In any language, a name at most one word after the quote is its speaker: "dit Mira", "Mira sagte".
+        adjoins = carries_on and len(lead) <= 1 and cues.toward.isdisjoint(lead)
+        if adjoins or (first.role == "says" and len(lead) <= 3):
             verb = words[:1] if lead else words_of(narrative.told[first.stop : stop])[:1]
             return _Tag(first, spoken=verb != ["had"] and not cues.written.intersection(verb))
     if carries_on and first and first.role == "acts" and len(lead) <= 1:
         return _Tag(first)
-    if carries_on or not cues.saying.isdisjoint(lead[:4]):
-        if not cues.articles.isdisjoint(lead[:2]) or not cues.saying.isdisjoint(lead[:3]):
-            return _Tag(None, spoken=cues.writing.isdisjoint(lead[:4]))
+    described = not cues.articles.isdisjoint(lead[:2]) and (carries_on or not cues.saying.isdisjoint(lead[:4]))
+    if described or not cues.saying.isdisjoint(lead[:3]):
+        return _Tag(None, spoken=cues.writing.isdisjoint(lead[:4]))
     return None
 
 
@@ -152,20 +150,9 @@ def _beat(narrative: Narrative, start: int, stop: int, last: bool) -> _Tag | Non
         if figure.role in SUBJECTS and figure.real:
             subjects.setdefault(figure.sentence, figure)
     nearest = [*subjects.values()][-1 if last else 0] if subjects else None
-    if last and start < stop:
-        opens = narrative.sentence_at(start + max(0, len(narrative.told[start:stop].rstrip(" *_")) - 1))[0]
-        if opens >= start and (not nearest or nearest.sentence < opens) and _of_a_stranger(narrative.told[opens:stop]):
-            return _Tag(None)
+    if last and start < stop and narrative.ends_on_a_stranger(start, stop):
+        return _Tag(None)
     return _Tag(nearest) if nearest else None
-
-
-def _of_a_stranger(sentence: str) -> bool:
-    """As in "The innkeeper shrugged"."""
-    cues = prose_cues()
-    words = words_of(sentence[:_LONGEST_TAG])[:4]
-    return (
-        bool(words) and words[0] in ("the", "a", "an") and any(w in cues.doing or w in cues.saying for w in words[2:])
-    )
 
 
 def _runs_on(text: str, span: Span) -> bool:

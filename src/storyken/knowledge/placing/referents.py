@@ -6,9 +6,8 @@ from functools import cached_property
 from itertools import islice
 
 from storyken.knowledge.moment import Earlier, Moment
-from storyken.knowledge.placing.narrative import Figure, Narrative, read
+from storyken.knowledge.placing.narrative import SUBJECTS, Figure, Narrative, read
 
-SUBJECTS = ("says", "acts", "subject", "ponders")
 _PASSAGES = 8  # how far back a pronoun looks
 _TOLD_BY = 30  # how many passages of talk may go by without an "I"
 _FIGURES = 24  # and how many names back in one passage
@@ -37,18 +36,20 @@ class Referents:
         if figure.pronoun == "you":
             return self._people.player
         upto = self._narrative.between(max(0, figure.start - 1500), figure.start)[-_FIGURES:]
-        for earlier in reversed(upto):
-            if earlier.role in SUBJECTS and self._fits(earlier.person, figure.pronoun, unknown=True):
-                return earlier.person
+        if self._narrative.ends_on_a_stranger(0, figure.sentence):
+            return None
+        for person in dict.fromkeys(f.person for f in reversed(upto) if f.role in SUBJECTS and not f.afar):
+            if self._fits(person, figure.pronoun, unknown=True):
+                return person
         candidates = [likely, *self._recent]
         known = next((person for person in candidates if self._fits(person, figure.pronoun)), None)
         return known or (likely if self._fits(likely, figure.pronoun, unknown=True) else None)
 
     def _fits(self, person: str | None, pronoun: str, unknown: bool = False) -> bool:
-        if person is None or (self.first_person and person == self.narrator):
+        if person is None:
             return False
         own = self._people.pronoun(person)
-        return own == pronoun or (unknown and own is None)
+        return (own == pronoun or (unknown and own is None)) and not (self.first_person and person == self.narrator)
 
     @cached_property
     def _recent(self) -> list[str]:
