@@ -59,6 +59,8 @@ def verbs() -> dict[str, Verb]:
 def _conjugated(verb: str) -> dict[str, Form]:
     if verb == "be":
         return _BE
+    if verb == "have/had":
+        return {"have": "bare", "has": "single", "had": "past"}
     base, _, past = verb.partition("/")
     stem = base[:-1] + "i" if re.search("[^aeiou]y$", base) else base
     past = past or stem.removesuffix("e") + "ed"

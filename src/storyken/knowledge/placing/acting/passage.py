@@ -13,7 +13,7 @@ _LONGEST_SENTENCE = 120
 
 _WORD = re.compile(r"@(?:'s\b)?|[^\W_]+(?:-[^\W_]+)*|(?<=\w)'[a-z]+|[,;:]")
 _SENTENCE = re.compile(r"([^.!?…*()\[\]\n]+)([.!?…*()\[\]\n]*)")
-_TITLE = re.compile(r"\b(Mrs?|Ms|Dr|St)\.")
+_NOISE = re.compile(r"(?<=\bMr)\.|(?<=\bMrs)\.|(?<=\b[DS][rt])\.| right(?= (?:out|in|into|back|off)\b)")
 
 
 class Sentence(NamedTuple):
@@ -59,7 +59,7 @@ def read(moment: Moment) -> Passage:
 
 
 def _sentences(marked: str, people: Iterator[str], after_speech: bool) -> Iterator[Sentence]:
-    marked = _TITLE.sub(r"\1", marked).replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
+    marked = _NOISE.sub("", marked).replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
     adverbs, kept = words("adverbs"), words("not_adverbs")
     for body, mark in _SENTENCE.findall(marked):
         written = [

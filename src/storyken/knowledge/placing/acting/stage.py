@@ -28,6 +28,8 @@ def directions(moment: Moment, passage: Passage) -> list[Move] | None:
     on = set(moment.company.here | moment.company.hearing | moment.company.asleep)
     for sentence in passage.sentences:
         verbs = [n for n, word in enumerate(sentence.words) if word in _KEYWORDS and _directs(sentence, n)]
+        if verbs and verbs[0] and not _reads_as_direction(moment, passage, sentence.words[verbs[0]]):
+            continue
         for start, verb, stop in zip([0, *verbs], verbs, [*verbs[1:], len(sentence.words)], strict=False):
             found = True
             read = _entrance if "nter" in sentence.words[verb] else _exit
@@ -35,6 +37,11 @@ def directions(moment: Moment, passage: Passage) -> list[Move] | None:
                 moves.append(move)
                 (on.discard if move.to == "away" else on.add)(move.person)
     return moves if found else None
+
+
+def _reads_as_direction(moment: Moment, passage: Passage, verb: str) -> bool:
+    """Outside a play, "Mira enters" and "She nods. She exits." are prose, where pronouns have other rules."""
+    return (len(passage.sentences) == 1 and verb.startswith("ex") and not moment.people.player) or is_staged(moment)
 
 
 def _directs(sentence: Sentence, verb: int) -> bool:
@@ -171,6 +178,8 @@ def _has_extras(moment: Moment, text: str) -> bool:
 
 def was_there(moment: Moment, person: str) -> Iterator[Move]:
     """Someone thought to be off stage speaks or exits: take back a guess, or find the entrance that hid them."""
+    if not moment.together or not is_staged(moment):
+        return
     entrance, spoke = 0, set[str | None]()
     for back, event in _scene_so_far(moment):
         spoke.add(event.speaker)
@@ -188,7 +197,7 @@ def was_there(moment: Moment, person: str) -> Iterator[Move]:
                 break
             if not entrance and _has_extras(moment, event.text):
                 entrance = back
-    if entrance and is_staged(moment):
+    if entrance:
         yield Move(person, "here", _UNANNOUNCED, -entrance, sure=False)
 
 
@@ -214,4 +223,4 @@ def _left_unseen(moment: Moment, person: str) -> Iterator[Move]:
 
 def is_staged(moment: Moment) -> bool:
     """Whether the story has lately been told with stage directions."""
-    return any(move.why == ENTERS for event in reversed(moment.past) for move in event.placing.moves)
+    return any(move.why in (ENTERS, ALL_EXIT) for event in reversed(moment.past) for move in event.placing.moves)

@@ -1,0 +1,103 @@
+"""Changes of scene: headings, the passing of time, and cuts between people who have parted."""
+
+from collections.abc import Iterable, Iterator
+
+from storyken.knowledge.moment import Moment
+from storyken.knowledge.placing.acting.deeds import is_real
+from storyken.knowledge.placing.acting.lexicon import pattern, words
+from storyken.knowledge.placing.acting.passage import NAME, Passage
+from storyken.knowledge.placing.acting.subjects import Actors
+from storyken.story.inferred import AFTER, Move, Placing
+
+LEFT, WENT, LEFT_BEHIND = "left", "went elsewhere", "was left behind"
+
+_LONG_SKIP = 3600  # seconds
+_SCENE_SENTENCES = 12
+_PARTED_FOR = 20  # events
+
+
+def by_name(moment: Moment, people: Iterable[str]) -> list[str]:
+    return sorted(people, key=lambda person: moment.people.roster.names.get(person, ""))
+
+
+def from_heading(moment: Moment, passage: Passage) -> Placing:
+    """ "The docks, with Mira and Oren" says who is there. "Mira's room" and "The search for Oren" do not."""
+    named = [
+        person
+        for sentence in passage.sentences
+        if words("absence").isdisjoint(sentence.words)
+        for n, person in sentence.names.items()
+        if sentence.words[n] == NAME and (not n or sentence.words[n - 1] in words("heading"))
+    ]
+    return Placing(tuple(Move(person, "here", "named in the heading") for person in dict.fromkeys(named)))
+
+
+def from_time(moment: Moment, passage: Passage) -> Placing:
+    """A long skip ends the scene, once those who are there have lived through it."""
+    if moment.seconds is None:
+        long = any(pattern("skip").match(sentence.plain()) for sentence in passage.sentences[:1])
+    else:
+        long = moment.seconds >= _LONG_SKIP
+    if not long:
+        return Placing()
+    company = moment.company
+    moves = [Move(person, "here", "has had time to wake", AFTER) for person in by_name(moment, company.asleep)]
+    moves += [Move(person, "away", "time has passed", AFTER) for person in by_name(moment, company.hearing)]
+    there = by_name(moment, company.here | company.asleep)
+    return Placing((*moves, *(Move(person, "away", "time has passed", AFTER, sure=False) for person in there)))
+
+
+def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list[str]] | None:
+    """The sentence at which a passage skips in time or cuts to another place, and who is in the new scene."""
+    for line, sentence in enumerate(passage.sentences):
+        start = sentence.plain(0, 10)
+        if sentence.question:
+            continue
+        # Further in, "Two years later" is more often part of someone's history.
+        if pattern("skip").match(start) and not (line and pattern("ages").search(start)):
+            return line, _appearing(passage, actors, line)
+        if pattern("cut").match(start) or (not line and pattern("elsewhere").match(start)):
+            cast = _appearing(passage, actors, line)
+            named = any(subject.heads for subject in actors.subjects(line))
+            if cast and named and (moment.company.here.isdisjoint(cast) or pattern("cut").match(start)):
+                return line, cast
+    return None
+
+
+def _appearing(passage: Passage, actors: Actors, first: int) -> list[str]:
+    found = list(actors.speaker)
+    for line, sentence in enumerate(passage.sentences[first : first + _SCENE_SENTENCES], first):
+        said, acting = sentence.words, list[str]()
+        for subject in actors.subjects(line):
+            real = is_real(sentence, subject.start) and said[subject.stop] not in ("had", "would", "'d")
+            if subject.main and real and words("absence").isdisjoint(said[subject.stop : subject.stop + 2]):
+                acting += actors.meant(line, subject)
+        for n in range(1, len(said)) if acting else ():
+            if said[n - 1] in words("meeting") and (said[n] in (NAME, "you", "me", "him")):
+                acting += actors.at(line, n, tuple(acting))
+        found += acting
+    return list(dict.fromkeys(found))
+
+
+def moved(moment: Moment, party: Iterable[str], why: str, why_not: str = LEFT_BEHIND) -> list[Move]:
+    """The moves of a new scene that holds only these. The others are named so that the story can cut back."""
+    going = dict.fromkeys(party)
+    others = by_name(moment, (moment.company.here | moment.company.asleep).difference(going))
+    return [*(Move(person, "here", why) for person in going), *(Move(person, "away", why_not) for person in others)]
+
+
+def parted_with(moment: Moment, person: str) -> tuple[int, str, list[str]] | None:
+    """How many events ago someone parted from the company, how, and who is with them."""
+    for back, event in enumerate(reversed(moment.past[-_PARTED_FOR:]), 1):
+        move = next((move for move in reversed(event.placing.moves) if move.person == person), None)
+        if move and move.to == "away" and move.why in (LEFT, WENT, LEFT_BEHIND):
+            return back, move.why, list(_alike(moment, event.placing, move))
+        if move or event.given or event.kind in ("scene", "time") or person in event.during.here:
+            break
+    return None
+
+
+def _alike(moment: Moment, placing: Placing, like: Move) -> Iterator[str]:
+    for move in placing.moves:
+        if move.why == like.why and not any(move.person in people for people in moment.company):
+            yield move.person
