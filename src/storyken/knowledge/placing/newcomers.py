@@ -14,7 +14,7 @@ from storyken.knowledge.placing.utterances import labels
 from storyken.story.names import TITLES, fold
 
 # "speaks" and "holds" settle what a name is. The others only add to the count.
-_Sign = Literal["speaks", "acts", "labels", "holds", "is reached"]
+_Sign = Literal["speaks", "acts", "labels", "holds", "is reached", "is titled"]
 
 _APPEARANCES = 3  # passages
 _MOST_NAMES = 12  # in one passage, so that a list of names costs little
@@ -40,7 +40,7 @@ def joining(moment: Moment) -> tuple[tuple[tuple[str, str], ...], str | None]:
             settled = count["speaks"] or count["acts"] >= _APPEARANCES
             if as_person >= _APPEARANCES and settled and not _is_variant(name, [*_cast_names(people), *joins]):
                 joins.append(name)
-        elif count["holds"] > 1:
+        elif count["holds"] > 1 and not any(_is_titled(name, other) for signs in passages for other in signs):
             places.append(name)
     return tuple((people.newcomer(name), name) for name in joins), next(iter(places), None)
 
@@ -90,6 +90,10 @@ def _sign(told: str, start: int, stop: int, name: list[str]) -> _Sign | None:
     before = words_of(leading)[-2:] if leading[-2:-1].isalpha() else []
     verb = "".join(words_of(trailing)[:1]) if trailing[:1] == " " else ""
     article = bool(before) and before[-1] in cues.articles
+    if name[0] in cues.titles and name[0] != "st" and name[-1] not in cues.places and verb not in cues.human:
+        return "speaks" if _follows_a_tag(leading, verb) else "is titled"
+    if before[:1] and before[0] in cues.trusting:
+        return None
     preposition = before[0 if article else -1] if before else ""
     if preposition in cues.inside or preposition in cues.bound_for:
         if len(name) > 1 and name[-1] in cues.places:
@@ -97,12 +101,24 @@ def _sign(told: str, start: int, stop: int, name: list[str]) -> _Sign | None:
         return "holds" if preposition in cues.inside and not article and name[0] not in TITLES else "is reached"
     if article:
         return None
-    lead = leading.rpartition(SPOKEN)
-    if lead[1] and (tag := words_of(lead[2]) or [verb]) and len(tag) == 1 and tag[0] in cues.saying & cues.human:
+    if _follows_a_tag(leading, verb):
         return "speaks"
     if verb in cues.human and not verb.endswith("ing"):
         return "speaks" if SPOKEN in trailing else "acts"
     return None
+
+
+def _follows_a_tag(leading: str, verb: str) -> bool:
+    """Whether speech ends just before, and "said" or its like is next to the name."""
+    cues = prose_cues()
+    _, spoken, between = leading.rpartition(SPOKEN)
+    tag = words_of(between) or [verb]
+    return bool(spoken) and len(tag) == 1 and tag[0] in cues.saying and tag[0] in cues.human
+
+
+def _is_titled(name: str, other: str) -> bool:
+    title, _, rest = other.partition(" ")
+    return rest == name and title.removesuffix(".").lower() in prose_cues().titles
 
 
 def _cast_names(people: People) -> list[str]:

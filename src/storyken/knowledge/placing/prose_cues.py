@@ -86,6 +86,7 @@ class ProseCues:
         self.human = _forms(newcomers["human"].split())
         self.not_names = frozenset(newcomers["not_names"].split())
         self.personal = frozenset(newcomers["personal"].split())
+        self.trusting = frozenset(newcomers["trusting"].split())
         self.inside = frozenset(newcomers["inside"].split())
         self.bound_for = frozenset(newcomers["bound_for"].split())
         self.places = frozenset(newcomers["places"].split())
