@@ -1,0 +1,125 @@
+"""Who goes, to judge by what is said. Words only announce a going, so none of these moves is sure."""
+
+from storyken.knowledge.placing.recent import (
+    HUNG_UP,
+    LINGERED,
+    SAID_GOODBYE,
+    SEEN_OFF,
+    SENT_AWAY,
+    WENT_TO_SLEEP,
+    Leaver,
+    Recent,
+)
+from storyken.knowledge.placing.saying import Said, holds
+from storyken.story.inferred import AFTER, NOW, Move
+
+PARTING_CUES = ("leaving", "sleeping", "following", "dismissing", "releasing", "hanging_up", "farewell", "wishing")
+_FEW_WORDS = 40  # in characters: too short to be more than a last word at the door
+
+
+def lingering(speaker: str, line: Said, recent: Recent) -> list[Move]:
+    """Whoever takes their leave hears the replies. Each line decides anew, so that in doubt they are gone."""
+    moves = []
+    for person, leaver in recent.leavers.items():
+        if person == speaker:
+            moves += _last_words(leaver, line, recent)
+        elif _hears(leaver, speaker, line, recent):
+            moves.append(Move(person, "hearing" if leaver.by_phone else "here", LINGERED, -leaver.missed, sure=False))
+            moves.append(leaver.move._replace(why=LINGERED))
+    return moves
+
+
+def _hears(leaver: Leaver, speaker: str, line: Said, recent: Recent) -> bool:
+    person = leaver.move.person
+    if line.has("gone"):
+        return False
+    if person in line.named:
+        return leaver.missed == 0 or (leaver.missed == 1 and person in line.to("farewell", "wishing"))
+    if leaver.missed or line.named or any(m.person == person for m in recent.moment.people.mentions(line.words)):
+        return False
+    if line.has(*PARTING_CUES, "closing"):
+        return True
+    # With nobody else to speak to, the answer is for them, unless it is about them.
+    alone = recent.around <= {speaker} and recent.last_speaker == person
+    return alone and bool(line.words) and (holds(line.words, "you") or not holds(line.words, "another"))
+
+
+def _last_words(leaver: Leaver, line: Said, recent: Recent) -> list[Move]:
+    """The leaver speaks again: to go after all, or to stay."""
+    person = leaver.move.person
+    if line.has("returning", "arriving", "greeting"):
+        return []
+    sense = "hearing" if leaver.by_phone else "here"
+    stayed = Move(person, "hearing" if leaver.by_phone else "here", "went on talking", NOW, sure=False)
+    parting = line.has("farewell", "wishing", "closing", "thanking") or len(line.words) < _FEW_WORDS
+    if leaver.missed == 0 and parting and line.words and not line.has("staying", "asking"):
+        return [stayed._replace(why=LINGERED)] * (sense == "hearing") + [leaver.move._replace(why=LINGERED)]
+    if 0 < leaver.missed <= min(2, recent.moment.together) and line.has("replying", "farewell", "staying"):
+        return [stayed._replace(when=-leaver.missed)]
+    return [stayed] if leaver.by_phone else []
+
+
+def going(speaker: str, line: Said, recent: Recent) -> list[Move]:
+    """The speaker's own going, or that of whoever they see off or send away."""
+    if line.has("staying"):
+        return []
+    phoning = recent.moment.company.hearing
+    others = [person for person in line.named if person in recent.around and person != speaker]
+    if phoning and speaker not in phoning and _ends_call(line, others, phoning):
+        callers = [person for person in others if person in phoning] or (list(phoning) if len(phoning) == 1 else [])
+        return [_away(person, HUNG_UP) for person in callers]
+    if line.has("sleeping"):
+        return [Move(speaker, "away" if speaker in phoning else "asleep", WENT_TO_SLEEP, AFTER, sure=False)]
+    if _announces(line, recent):
+        return [_away(speaker, HUNG_UP if speaker in phoning else SAID_GOODBYE)]
+    if sent := _dismissed(line, others, recent):
+        return [_away(person, SENT_AWAY) for person in sent]
+    return [] if speaker in recent.leavers else _farewells(speaker, line, others, recent)
+
+
+def _away(person: str, why: str) -> Move:
+    return Move(person, "away", why, AFTER, sure=False)
+
+
+def _ends_call(line: Said, others: list[str], phoning: frozenset[str]) -> bool:
+    return line.has("hanging_up") or (line.has("leaving", "farewell") and phoning.issuperset(others))
+
+
+def _announces(line: Said, recent: Recent) -> bool:
+    if line.has("returning", "arriving"):
+        return False
+    if line.has("leaving"):
+        return line.has("farewell", "wishing", "hinting") or not recent.narrated
+    if line.has("hanging_up"):
+        return recent.moment.speaker in recent.moment.company.hearing
+    if line.has("following"):
+        return recent.last_speaker in recent.leavers
+    return line.has("hinting") and line.has("farewell") and not recent.leavers
+
+
+def _dismissed(line: Said, others: list[str], recent: Recent) -> list[str]:
+    if not line.has("dismissing", "releasing") or recent.narrated:
+        return []
+    if others:
+        return [person for person in line.to("dismissing", "releasing") if person in others]
+    last = recent.last_speaker
+    return [last] if last and last in recent.around and line.has("releasing") and not line.named else []
+
+
+def _farewells(speaker: str, line: Said, others: list[str], recent: Recent) -> list[Move]:
+    """A goodbye does not say who is going. It is whoever hinted at it, or else the one against the many."""
+    if not line.has("farewell", "wishing") or recent.narrated:
+        return []
+    last = recent.last_speaker
+    hinted = last in recent.around and recent.said(recent.moment.past[-1]).has("hinting", "wishing")
+    if last and hinted and (others == [last] or (not line.named and line.has("farewell"))):
+        return [_away(last, SEEN_OFF)]
+    seen_off = [person for person in line.to("farewell") if person in others]
+    rest = recent.around - {speaker}
+    if seen_off and (len(seen_off) < len(rest) or len(rest) == 1):
+        return [_away(person, SEEN_OFF) for person in seen_off]
+    if any(leaver.missed <= 1 for leaver in recent.leavers.values()) or (line.named and not others):
+        return []
+    if line.has("farewell") or (line.has("hinting", "closing") and not line.has("asking") and len(others) != 1):
+        return [_away(speaker, SAID_GOODBYE)]
+    return []
