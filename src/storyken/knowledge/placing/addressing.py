@@ -18,6 +18,7 @@ class _Patterns(NamedTuple):
     after: re.Pattern[str]
     labelled: re.Pattern[str]
     described: re.Pattern[str]
+    resumed: re.Pattern[str]
     unheard: re.Pattern[str]
 
 
@@ -32,13 +33,14 @@ def _patterns() -> _Patterns:
         after=re.compile(rf"\s*(?:$|[.!?,;…—–~\"”»\n]|-+(?:\s|$))| {one['followers']}\b"),
         labelled=re.compile(rf"\b{one['labelled']}[,:] ?[\"“‘']?$"),
         described=re.compile(rf", {one['described']}(?!\w)"),
+        resumed=re.compile(rf"[^.!?]{{0,20}}[.!?…]+ {one['resumed']}\b"),
         unheard=re.compile(rf"\b{one['unheard']}(?!\w)"),
     )
 
 
 def addressed(words: str, people: People) -> tuple[str, ...]:
     """Whom these spoken words address by name, and who is evidently there to hear them, in order."""
-    found = [mention.person for mention in vocatives(words, people) if not stands_alone(words, mention)]
+    found = [mention.person for mention in vocatives(words, people) if not _only_named(words, mention)]
     return tuple(dict.fromkeys(found)) if found and not to_the_absent(words) else ()
 
 
@@ -52,11 +54,13 @@ def to_the_absent(words: str) -> bool:
     return bool(_patterns().unheard.search(_plain(words)))
 
 
-def stands_alone(words: str, name: Mention) -> bool:
+def _only_named(words: str, name: Mention) -> bool:
     """A name that is a whole sentence may be an answer, an echo or a shout, unless "you" comes next."""
     before = words[max(0, name.start - _NEAR) : name.start].rstrip(" \"“'‘")
     after = _plain(words[name.stop : name.stop + _NEAR])
-    if (before and before[-1] not in ".!?…\n") or after.strip(' "”')[:1] not in ("", ".", "!", "?", "…"):
+    if _patterns().resumed.match(after) and not re.search(r"\b(?:you|hi|hello|hey|thanks)\b", _plain(before)):
+        return True
+    if (before and before[-1] not in ".!?…:\n") or after.strip(' "”')[:1] not in ("", ".", "!", "?", "…"):
         return False
     return not re.match(r"[.!?… ]+[^.!?]*\byour?\b", after) or bool(re.search(r"\b(?:s?he|him|her|his)\b", after))
 

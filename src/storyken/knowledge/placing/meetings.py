@@ -91,7 +91,7 @@ def _since_the_start(person: str, line: Said | None, recent: Recent) -> int:
         )
     else:
         seeing_off = bool(recent.leavers)
-        replies = line is None or line.has("replying") or (bool(line.named) and spoken <= 2)
+        replies = line is None or line.has("replying", "excusing") or (bool(line.named) and spoken <= 2)
         there = ((to_several or seeing_off) and (replies or spoken <= _OPENING)) or (replies and spoken <= _OPENING)
     return min(len(lines), recent.moment.together) if there else 0
 

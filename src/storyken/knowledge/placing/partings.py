@@ -13,7 +13,7 @@ from storyken.knowledge.placing.recent import (
 from storyken.knowledge.placing.saying import Said, holds
 from storyken.story.inferred import AFTER, NOW, Move
 
-PARTING_CUES = ("leaving", "sleeping", "following", "dismissing", "releasing", "hanging_up", "farewell", "wishing")
+_AT_THE_DOOR = ("leaving", "sleeping", "following", "hanging_up", "farewell", "wishing", "closing", "excusing")
 _FEW_WORDS = 40  # in characters: too short to be more than a last word at the door
 
 
@@ -37,7 +37,7 @@ def _hears(leaver: Leaver, speaker: str, line: Said, recent: Recent) -> bool:
         return leaver.missed == 0 or (leaver.missed == 1 and person in line.to("farewell", "wishing"))
     if leaver.missed or line.named or any(m.person == person for m in recent.moment.people.mentions(line.words)):
         return False
-    if line.has(*PARTING_CUES, "closing"):
+    if line.has(*_AT_THE_DOOR):
         return True
     # With nobody else to speak to, the answer is for them, unless it is about them.
     alone = recent.around <= {speaker} and recent.last_speaker == person
@@ -47,16 +47,23 @@ def _hears(leaver: Leaver, speaker: str, line: Said, recent: Recent) -> bool:
 def _last_words(leaver: Leaver, line: Said, recent: Recent) -> list[Move]:
     """The leaver speaks again: to go after all, or to stay."""
     person = leaver.move.person
-    if line.has("returning", "arriving", "greeting"):
+    if line.has("returning", "arriving"):
         return []
-    sense = "hearing" if leaver.by_phone else "here"
     stayed = Move(person, "hearing" if leaver.by_phone else "here", "went on talking", NOW, sure=False)
-    parting = line.has("farewell", "wishing", "closing", "thanking") or len(line.words) < _FEW_WORDS
-    if leaver.missed == 0 and parting and line.words and not line.has("staying", "asking"):
-        return [stayed._replace(why=LINGERED)] * (sense == "hearing") + [leaver.move._replace(why=LINGERED)]
-    if 0 < leaver.missed <= min(2, recent.moment.together) and line.has("replying", "farewell", "staying"):
+    parting = line.has("farewell", "wishing", "closing", "thanking", "apologising") or len(line.words) < _FEW_WORDS
+    if leaver.missed == 0 and parting and line.words and not line.has("staying", "asking", "greeting"):
+        return [stayed._replace(why=LINGERED), leaver.move._replace(why=LINGERED)]
+    if 0 < leaver.missed <= min(2, recent.moment.together) and _answers(line, recent):
         return [stayed._replace(when=-leaver.missed)]
     return [stayed] if leaver.by_phone else []
+
+
+def _answers(line: Said, recent: Recent) -> bool:
+    """Whether the line shows that its speaker heard the one before. A greeting does only if it is to a newcomer."""
+    last = recent.last_speaker
+    if line.has("greeting"):
+        return last in line.named and last not in recent.moment.past[-2].during.here
+    return line.has("replying", "excusing", "farewell", "staying")
 
 
 def going(speaker: str, line: Said, recent: Recent) -> list[Move]:
@@ -94,7 +101,9 @@ def _announces(line: Said, recent: Recent) -> bool:
         return recent.moment.speaker in recent.moment.company.hearing
     if line.has("following"):
         return recent.last_speaker in recent.leavers
-    return line.has("hinting") and line.has("farewell") and not recent.leavers
+    # One hint is too little, but hints come in pairs: "Sorry, something has come up."
+    hints = len(line.cues & {"hinting", "closing"}) + line.has("farewell", "apologising")
+    return hints > 1 and not (recent.leavers or line.has("asking")) and line.has("hinting", "apologising")
 
 
 def _dismissed(line: Said, others: list[str], recent: Recent) -> list[str]:
@@ -108,11 +117,14 @@ def _dismissed(line: Said, others: list[str], recent: Recent) -> list[str]:
 
 def _farewells(speaker: str, line: Said, others: list[str], recent: Recent) -> list[Move]:
     """A goodbye does not say who is going. It is whoever hinted at it, or else the one against the many."""
-    if not line.has("farewell", "wishing") or recent.narrated:
+    if not line.has("farewell", "wishing") or line.has("greeting") or recent.narrated:
         return []
     last = recent.last_speaker
-    hinted = last in recent.around and recent.said(recent.moment.past[-1]).has("hinting", "wishing")
-    if last and hinted and (others == [last] or (not line.named and line.has("farewell"))):
+    hinted = last in recent.around and recent.said(recent.moment.past[-1]).has("hinting", "wishing", "closing")
+    # An apology that is met with good wishes was an apology for leaving.
+    hinted = hinted or (last in line.to("wishing") and recent.said(recent.moment.past[-1]).has("apologising"))
+    meant = others == [last] or (not line.named and line.has("farewell"))
+    if last and last in recent.around and hinted and meant and not recent.leavers:
         return [_away(last, SEEN_OFF)]
     seen_off = [person for person in line.to("farewell") if person in others]
     rest = recent.around - {speaker}

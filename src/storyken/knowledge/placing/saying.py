@@ -13,7 +13,6 @@ from storyken.knowledge.quoting import quoted
 
 _MARKS = "\"“”„«»「」『』'‘’ \n"
 _NAME = "\0"  # takes the place of a name that is used to speak to someone
-_LONGEST_CLAUSE = 160
 _GOINGS = frozenset(["leaving", "sleeping", "following", "hinting", "dismissing", "releasing", "hanging_up"])
 
 
@@ -37,15 +36,23 @@ class _Patterns:
         lists = tomllib.loads(files(__package__).joinpath("saying.toml").read_text("utf-8"))
         self._parts = lists["parts"]
         self.sentence = re.compile(r"([^.!?…\n]+)([.!?…]*)")
-        self.between_clauses = re.compile(r"[,;:—–~()\0]| (?:-+|but|and|so(?! (?:late|long))) ")
+        self.between_clauses = re.compile(r"[,;:—–~()\0]| (?:-+|and(?! (?:must|have to|need to) )) ")
+        self.turn = re.compile(r" (?:but|so(?! (?:late|long|soon|sorry))) ")
+        # A clause's opening words, without fillers or a stammer before them or an emoji after them.
+        fillers = self._any(["<fillers>", "so", "but", "and"])
+        self.trimmed = re.compile(rf"(?=\w)(?:{fillers} ){{0,3}}(?:(\w)-(?=\1)){{0,3}}(\w(?:.{{0,160}}\w)?)")
         self.softener = re.compile(rf" {self._any(['<softeners>'])}\b")
         cues = "|".join(f"(?P<{name}>{self._any(entries)})" for name, entries in lists["clauses"].items())
-        self.clause = re.compile(rf"(?:{self._any(['<fillers>', 'so', 'but', 'and'])} ){{0,3}}(?:{cues})")
-        self.within = {name: re.compile(rf"(?<!\w){self._any(e)}(?!\w)") for name, e in lists["sentences"].items()}
+        self.clause = re.compile(cues)
+        self.within = cache(lambda kind: re.compile(rf"(?<!\w){self._any(lists['sentences'][kind])}(?!\w)"))
 
     def _any(self, entries: list[str]) -> str:
-        # Only a lookbehind must keep its width, and none holds an apostrophe.
-        pattern = "|".join(entries).replace("'", "'?")
+        """One pattern for all the entries. Those that start with the same part share it, which is far quicker."""
+        by_start: dict[str, list[str]] = {}
+        for entry in entries:
+            start = entry.partition(" ")[0] + " " if re.match(r"<\w+> ", entry) else ""
+            by_start.setdefault(start, []).append(entry.removeprefix(start))
+        pattern = "|".join(f"{start}(?:{'|'.join(rests)})" for start, rests in by_start.items()).replace("'", "'?")
         return "(?:" + re.sub(r"<(\w+)>", lambda part: self._any(self._parts[part[1]]), pattern) + ")"
 
 
@@ -54,7 +61,7 @@ _patterns = cache(_Patterns)
 
 def holds(text: str, kind: str) -> bool:
     """Whether the text has a phrase from one of the lists under `sentences`."""
-    return bool(_patterns().within[kind].search(text.lower().replace("’", "'")))
+    return bool(_patterns().within(kind).search(text.lower().replace("’", "'")))
 
 
 def done(text: str) -> str:
@@ -79,9 +86,11 @@ def said(text: str, people: People) -> Said:
         patterns.softener.sub("", " " + masked.lower().replace("’", "'"))
     ):
         count = sentence.count(_NAME)
-        for cue in _cues(sentence, "?" in ending):
-            cues.add(cue)
-            aimed.update((cue, name.person) for name in names[passed : passed + count])
+        # What makes a going doubtful does not carry over a "but": "It's always fun, but I must go."
+        *earlier, last = patterns.turn.split(sentence)
+        found = _cues(last, "?" in ending).union(*(_cues(part, False) for part in earlier))
+        cues |= found
+        aimed.update((cue, name.person) for cue in found for name in names[passed : passed + count])
         passed += count
         if "?" in ending:
             cues.add("asking")
@@ -111,7 +120,8 @@ def _cues(sentence: str, is_question: bool) -> set[str]:
     doubtful, unread = False, 0
     clauses = patterns.between_clauses.split(sentence)
     for position, clause in enumerate(clauses):
-        match = patterns.clause.match(clause.strip(" *_\t\r")[:_LONGEST_CLAUSE])
+        trimmed = patterns.trimmed.search(clause)
+        match = trimmed and patterns.clause.match(trimmed[2])
         if not match or not (cue := match.lastgroup):
             continue
         if cue in _GOINGS or cue == "farewell":
@@ -119,8 +129,8 @@ def _cues(sentence: str, is_question: bool) -> set[str]:
             stop = position if cue in ("farewell", "hanging_up") or "wake me" in clause else position + 1
             doubtful = doubtful or holds(",".join(clauses[unread:stop]), "unreal")
             unread = position + 1
-            polite = cue in ("dismissing", "hanging_up", "farewell") or "mind if" in clause
+            polite = cue in ("dismissing", "hanging_up", "farewell") or "mind if" in clause or "excuse" in clause
             if doubtful or (is_question and not polite and position == len(clauses) - 1):
                 continue
-        found.add("hinting_twice" if cue == "hinting" and cue in found else cue)
+        found.add(cue)
     return found
