@@ -6,6 +6,7 @@ from storyken.knowledge.perceiving.persons import author, doer, is_visible, name
 from storyken.story.inferred import Span
 
 _CLAUSE = 90  # how far before its verb a clause may begin
+_LINK = 32
 
 
 def narrated_thoughts(passage: Passage) -> list[Span]:
@@ -13,6 +14,8 @@ def narrated_thoughts(passage: Passage) -> list[Span]:
     spans: list[Span] = []
     for (at, end), name in found:
         if spans and at < spans[-1].stop:
+            continue
+        if passage.is_quoted(at) or not passage.parts:
             continue
         i = passage.index(at)
         part = passage.parts[i]
@@ -62,11 +65,14 @@ def _verb(passage: Passage, part: Part, at: int, end: int) -> tuple[int, str | N
         return None
     if (who or "").lower() == "you" and passage.moment.kind == "line":
         return None
-    if start == near or pattern("lead_in").fullmatch(text, part.start, start + 1):
+    unseen_past = pattern("backstory").match(text, part.start)
+    if start == near or unseen_past or pattern("lead_in").fullmatch(text, part.start, start + 1):
         start = part.start
     if not who and start > part.start:
         who = _subject(passage, part.start)
     elif not who and part.form == "prose":
+        if not passage.words(at, end)[0].endswith(("ing", "ly", "s")):
+            return None
         comma = text.find(", ", at, min(part.stop, at + 300))
         who = _subject(passage, comma + 2) if comma > 0 else None
     return start, doer(passage, at, who)
@@ -75,8 +81,8 @@ def _verb(passage: Passage, part: Part, at: int, end: int) -> tuple[int, str | N
 def _telling(passage: Passage, part: Part, at: int, end: int) -> tuple[int, str | None] | None:
     """The same for a phrase such as "unbeknownst to Oren", which must open its clause."""
     text = passage.text
-    before = text[max(part.start, at - 12) : at]
-    link = pattern("link").search("~" * (at - 12 > part.start) + before)
+    before = text[max(part.start, at - _LINK) : at]
+    link = pattern("link").search("~" * (at - _LINK > part.start) + before)
     if not link:
         return None
     start = at - len(link[0])
@@ -88,7 +94,7 @@ def _telling(passage: Passage, part: Part, at: int, end: int) -> tuple[int, str 
         by = doer(passage, at, (_subject(passage, rest.end()) if rest else None) or "it")
         unaware = passage.moment.people.mentions(text[at : rest.start() if rest else end])
         return start, None if any(mention.person == by for mention in unaware) else by
-    whose = pattern("whose").search(text, at + 1 if cue[0] not in ("her", "his", "my") else at, part.stop)
+    whose = pattern("whose").search(text, start, min(part.stop, end + _CLAUSE))
     return start, doer(passage, at, whose[0] if whose else None)
 
 

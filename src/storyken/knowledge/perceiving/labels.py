@@ -13,11 +13,13 @@ _PAIRS = {"(": ")", "[": "]", "{": "}"}
 
 def labelled(passage: Passage) -> list[Span]:
     text = passage.text
-    if passage.vocabulary.isdisjoint(words("labels")) and not any(mark in text for mark in ("<", "((", "/", "`", "💭")):
+    if passage.vocabulary.isdisjoint(words("labels")) and not any(
+        mark in text for mark in ("<", "((", "/", "`", "💭", ":")
+    ):
         return []
     spans: list[Span] = []
     at = 0
-    for hint in _hint().finditer(text):
+    for hint in _hint(":" in text or not passage.vocabulary.isdisjoint(words("labels"))).finditer(text):
         opening = pattern("opening").match(text, hint.start()) if hint.start() >= at else None
         if opening:
             span, at = _read(passage, opening)
@@ -28,9 +30,14 @@ def labelled(passage: Passage) -> list[Span]:
 
 
 @cache
-def _hint() -> re.Pattern[str]:
+def _hint(has_labels: bool) -> re.Pattern[str]:
     """Where an opening could be."""
-    return re.compile(r"[<(\[{*_/`💭]|^|(?<=[.!?*\"”|] )|\b[Oo][Oo][Cc]", re.MULTILINE)
+    if not has_labels:
+        return re.compile(r"[<(/`💭]")
+    return re.compile(
+        r"[<(\[{/`💭]|[*_](?=[^\n:]{0,60}(?::|self)|[ *]{0,3}[Oo])|^|(?<=[.!?*\"”|] )(?=[^\n:]{1,60}:)|\b[Oo][Oo][Cc]",
+        re.MULTILINE,
+    )
 
 
 def _read(passage: Passage, opening: re.Match[str]) -> tuple[Span | None, int]:
@@ -58,7 +65,10 @@ def _read(passage: Passage, opening: re.Match[str]) -> tuple[Span | None, int]:
         stop = _labelled_line_end(text, at)
     thought = opening["thought_tag"] or opening["thought_bracket"] or opening["thought_line"]
     if thought or (opening["board_tag"] or "").lower() == "thinking":
-        return Span(start, stop, "thought", _labelled_with(passage, opening[0])), stop
+        name = _line_so_far(text, start)
+        if opening["thought_bracket"] and name and passage.moment.people.roster.exactly(name):
+            start = text.rindex(name, 0, start)
+        return Span(start, stop, "thought", _labelled_with(passage, text[start:at])), stop
     return Span(start, stop, "ooc"), stop
 
 
@@ -89,7 +99,7 @@ def _labelled_line_end(text: str, at: int) -> int:
 
 def _closed(text: str, start: int, mark: str, at: int) -> int:
     """Where the mark that opened a labelled part closes. If it holds only the label, the rest of the line goes too."""
-    only_label = re.compile(r"[ :]{0,3}[*_)\]}]+:?" if mark[0] in _PAIRS else r"[ :]{0,3}[*_]+:?").match(text, at)
+    only_label = re.compile(r"[ :]{0,3}[)\]}]+:?" if mark[0] in _PAIRS else r"[ :]{0,3}[*_]+:?").match(text, at)
     if only_label and mark != "((" and (mark[0] not in _PAIRS or _PAIRS[mark[0]] in only_label[0]):
         return _labelled_line_end(text, only_label.end())
     if mark[0] not in _PAIRS:

@@ -127,6 +127,8 @@ def _is_dialogue(text: str, start: int, stop: int) -> bool:
         alone = not after or after[0] in "\n*_"
         acts = words("saying") | forms("gestures", "", "s", "ed")
         return alone or _is_utterance(text, start, stop) or not acts.isdisjoint(following)
+    if following[:1] == ["to"] and before.endswith(("whispers", "whispered")):
+        return True
     leading = _patterns().word.findall(before.lower())[-3:]
     present = [word for word in leading if word in words("saying") and not word.endswith("d")]
     return bool(present) and before[-1] in ",:" and not {"always", "to", "they", "people"} & set(leading)

@@ -29,18 +29,17 @@ class Part(NamedTuple):
 class Passage:
     """Later rules read only this, so nothing in a private part, not even its length, can sway them."""
 
-    def __init__(self, moment: Moment, prose: bool = False) -> None:
+    def __init__(self, moment: Moment, prose: bool = False, said: tuple[Stretch, ...] = ()) -> None:
         self.moment, self.text = moment, moment.text
         self.prose = prose  # something already taken out showed that the unmarked words are not speech
+        self._said = said  # bare words that are known to be spoken, whatever the rest is
         self._letters = cues.plain(self.text)
         self.vocabulary = frozenset(self._letters.split())
         self._found: dict[str, list[Stretch]] = {}
 
     def without(self, spans: Iterable[Span]) -> "Passage":
         kept = less([(0, len(self.text))], [span[:2] for span in spans])
-        return self.reading("".join(self.text[start:stop] for start, stop in kept))
-
-    def reading(self, text: str) -> "Passage":
+        text = "".join(self.text[start:stop] for start, stop in kept)
         return Passage(self.moment._replace(text=text), self.prose)
 
     def cues(self, name: str) -> list[Stretch]:
@@ -70,6 +69,9 @@ class Passage:
 
     def mark_at(self, at: int) -> Stretch | None:
         return _holding(self.layout.marks, at)
+
+    def is_quoted(self, at: int) -> bool:
+        return _holding(self.layout.quotes, at) is not None
 
     def set_off_at(self, at: int) -> Stretch | None:
         """The innermost quote or pair of marks that holds this offset."""
@@ -104,8 +106,8 @@ class Passage:
                 for sentence in _sentence().finditer(text, start, stop):
                     at = sentence.start()
                     end = at + len(sentence[0].rstrip(_EDGES if span.kind == "action" else None))
-                    if span.kind == "speech":
-                        yield Part(at, end, "said")
+                    if span.kind == "speech" or (_holding(self._said, at) and not self.mark_at(at)):
+                        yield Part(at, max(end, at + 1), "said")
                     elif (at := end - len(text[at:end].lstrip(_EDGES))) < end:
                         yield Part(at, end, "marked" if self.mark_at(at) else "prose")
 

@@ -1,6 +1,7 @@
 """Who thinks, who whispers, and to whom."""
 
 import re
+from itertools import pairwise
 
 from storyken.knowledge.moment import Moment
 from storyken.knowledge.perceiving.cues import forms, pattern, plain, visible_verbs, words
@@ -50,7 +51,9 @@ def doer(passage: Passage, at: int, subject: str | None = None) -> str | None:
     if settled:
         return person
     fitting = [one for one in moment.company.here if _fits(moment, one, gender) and one != moment.people.player]
-    return fitting[0] if len(fitting) == 1 else None
+    # Without a player this is no private chat, and "he" is as likely to be someone outside the cast.
+    sure = len(fitting) == 1 and (moment.people.player or not gender or moment.people.pronoun(fitting[0]))
+    return fitting[0] if sure else None
 
 
 def _last_subject(passage: Passage, at: int, gender: str | None) -> tuple[bool, str | None]:
@@ -84,8 +87,9 @@ def others(moment: Moment, speaker: str | None) -> list[str]:
 def listeners(passage: Passage, at: int, stop: int, speaker: str | None) -> tuple[str, ...]:
     """Those named, or meant by a pronoun, at this offset. Nobody if that cannot be told."""
     moment, text = passage.moment, passage.text[at : min(stop, at + 120)]
-    if named(moment, text):
-        return _listed(moment, text)
+    for written in (text, text.title().replace(" And ", " and ")):
+        if named(moment, written):
+            return _listed(moment, written)
     word, following = [*plain(text).split(), "", ""][:2]
     around = others(moment, speaker)
     if word in ("you", "your") and moment.people.player not in (None, speaker):
@@ -97,10 +101,12 @@ def listeners(passage: Passage, at: int, stop: int, speaker: str | None) -> tupl
     if word in ("his", "her") and text[len(word) :].startswith(" ") and not pattern("after_her").match(following):
         gender = None
     around = [person for person in around if _fits(moment, person, gender)]
-    if len(around) == 1:
+    if len(around) == 1 and speaker:
         return (around[0],)
     if gender:
-        mentions = moment.people.mentions(_done_before(passage, at))
+        done = _done_before(passage, at)
+        # Those who write without capitals write names so too.
+        mentions = moment.people.mentions(done.title() if done.islower() else done)
         for person in [mention.person for mention in reversed(mentions)]:
             if person != speaker and _fits(moment, person, gender):
                 return (person,)
@@ -144,7 +150,7 @@ def is_visible(passage: Passage, start: int, stop: int) -> bool:
         return False
     if opening[0] in forms("gestures", "s", "ing") or opening[0] in forms("doings", "s", "ing"):
         return True
-    for before, word in zip(opening, opening[1:], strict=False):
+    for before, word in pairwise(opening):
         if before in words("unseen") or word in words("unseen"):
             return False
         if word in visible_verbs() and before not in ("the", "a", "his", "her", "my"):

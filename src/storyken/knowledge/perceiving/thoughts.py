@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from storyken.knowledge.perceiving.cues import pattern, words
+from storyken.knowledge.perceiving.cues import pattern, plain, words
 from storyken.knowledge.perceiving.inner_life import continued
-from storyken.knowledge.perceiving.manner import Stretch
+from storyken.knowledge.perceiving.manner import Stretch, less
 from storyken.knowledge.perceiving.passage import Part, Passage
 from storyken.knowledge.perceiving.persons import doer, is_visible, named
 from storyken.story.inferred import Span
@@ -16,16 +16,19 @@ _SINGLE = "'‘"
 def tagged_thoughts(passage: Passage) -> list[Span]:
     spans: list[Span] = []
     for at, _ in passage.cues("tagged"):
-        if (not spans or at >= spans[-1].stop) and (span := _tagged(passage, at)):
+        if (not spans or at >= spans[-1].stop) and not passage.is_quoted(at) and (span := _tagged(passage, at)):
             spans.append(span)
     return spans
 
 
 def _tagged(passage: Passage, at: int) -> Span | None:
-    text, i = passage.text, passage.index(at)
-    part = passage.parts[i]
+    text = passage.text
     verb = pattern("thought_verb").match(text, at)
-    if not verb or part.form == "quote":
+    if not verb or not (pattern("tag_end").match(text, verb.end()) or pattern("inverted").match(text, verb.end())):
+        return None
+    i = passage.index(at)
+    part = passage.parts[i]
+    if part.form == "quote":
         return None
     before = pattern("tag_before_verb").search(text, max(part.start, at - 60), at)
     start, stop, who = (before.start(), verb.end(), before["who"]) if before else (at, verb.end(), None)
@@ -68,7 +71,7 @@ def _before_tag(passage: Passage, i: int, start: int, stop: int, inward: bool) -
         if more and text[more[0]] == text[thought[0]] and (text[more[0]] not in '"“' or text[stop - 1] != "."):
             stop = more[1]
         return thought[0], stop
-    if start <= part.start or not text[part.start : start].rstrip().endswith((",", "?", "!", "…", "...", "—")):
+    if start <= part.start or not text[part.start : start].rstrip().endswith((",", "?", "!", "…", "...", "—", "~")):
         return None
     if is_visible(passage, part.start, start) and not _is_first_person(passage, part.start, start) and not inward:
         rest = passage.words(stop, part.stop)
@@ -81,6 +84,8 @@ def _with_its_neighbours(passage: Passage, i: int, stop: int) -> Stretch:
     """Between asterisks, all is thought but the thinker's own acts. In bare prose, only what reads as thought is."""
     parts = passage.parts
     mark = passage.mark_at(parts[i].start)
+    if mark and parts[i].form == "said" and mark[1] >= stop:
+        return mark
 
     def belongs(part: Part) -> bool:
         if mark:
@@ -157,7 +162,7 @@ def _single_quoted(passage: Passage) -> Iterator[Stretch]:
 def _italic(passage: Passage) -> Iterator[Stretch]:
     text = passage.text
     italics = [m for m in passage.layout.marks if text[m[0]] in "*_" and not text.startswith("**", m[0])]
-    if not italics:
+    if not italics or not _may_muse(passage, italics):
         return
     parts = passage.parts
     acts = [part for part in parts if not part.spoken and is_visible(passage, part.start, part.stop)]
@@ -170,10 +175,11 @@ def _italic(passage: Passage) -> Iterator[Stretch]:
     for start, stop in italics:
         first, last = passage.index(start + 3), passage.index(stop - 1)
         inside = [part for part in parts[first : last + 1] if part.form == "marked" and start <= part.start < stop]
-        if not inside or passage.has_cue("whisper", start, stop) and not text[:stop].endswith("?*"):
+        if not inside or (passage.has_cue("whisper", start, stop) and text[stop - 2] != "?"):
             continue
         if for_thoughts and _stands_alone(passage, start, stop) and not _is_own_act(passage, inside[0]):
-            if len(passage.words(start, stop)) > 1 or _is_musing(passage, inside[0], True):
+            phrase = len(passage.words(start, stop)) > 1 and not _is_a_title(text[start:stop])
+            if phrase or _is_musing(passage, inside[0], True):
                 yield start, stop
             continue
         musing = False
@@ -182,6 +188,22 @@ def _italic(passage: Passage) -> Iterator[Stretch]:
             musing = _is_musing(passage, part, third_person) or (musing and not seen)
             if musing and not _follows_writing(passage, start):
                 yield part.start, part.stop
+
+
+def _may_muse(passage: Passage, italics: list[Stretch]) -> bool:
+    """A quick test that spares most passages from being read sentence by sentence."""
+    text, found = passage.text, passage.layout
+    inside = " ".join(text[start:stop] for start, stop in italics)
+    if "?" in inside or not words("musing_words").isdisjoint(plain(inside).split()):
+        return True
+    bare = less([(0, len(text))], sorted(found.marks + found.quotes))
+    prose = passage.prose or passage.moment.kind != "line" or bool(found.quotes)
+    return prose and any(passage.words(*stretch) for stretch in bare)
+
+
+def _is_a_title(words_in_italics: str) -> bool:
+    long_words = [word for word in words_in_italics.split()[1:] if len(word) > 2 and not word.startswith("I'")]
+    return len(long_words) > 1 and all(word[0].isupper() for word in long_words)
 
 
 def _stands_alone(passage: Passage, start: int, stop: int) -> bool:

@@ -29,7 +29,7 @@ def whispers(passage: Passage, speech: Sequence[Span] | None = None) -> list[Spa
     """`speech` says who speaks each quote of a narration. Without it, that is worked out when it is needed."""
     if not passage.cues("whisper"):
         return []
-    whole, passage = passage, _without_quotes_in_bare_whispers(passage)
+    whole, passage = passage, _with_bare_whispers_as_speech(passage)
     tags = _tags(passage)
     if tags and speech is None:
         speech = attribute(passage.moment) if passage.moment.kind == "narration" else ()
@@ -43,7 +43,7 @@ def whispers(passage: Passage, speech: Sequence[Span] | None = None) -> list[Spa
         said += _said_after(passage, tag, tags, bool(said or tag.told))
         if not said and not tag.told:
             continue
-        by = _whisperer(passage, tag) or (voices.get(passage.parts[said[0]].start) if said else None)
+        by = _whisperer(passage, tag, voices.get(passage.parts[said[0]].start) if said else None)
         to = _audience(passage, tag, by, [passage.parts[i] for i in said])
         if to is not None:
             spans += [Span(*stretch, "whisper", by, to) for stretch in _stretches(passage, tag, said)]
@@ -52,23 +52,28 @@ def whispers(passage: Passage, speech: Sequence[Span] | None = None) -> list[Spa
     return spans
 
 
-def _without_quotes_in_bare_whispers(passage: Passage) -> Passage:
-    """What a whisperer quotes must not make the rest of their line read as prose."""
-    text, pieces, at = passage.text, [], 0
+def _with_bare_whispers_as_speech(passage: Passage) -> Passage:
+    """Bare words after a marked tag are speech, and what they quote must not make the rest read as prose."""
+    text, pieces, said, at = passage.text, [], [], 0
     for cue, _ in passage.cues("whisper"):
         mark = passage.mark_at(cue)
-        bare = re.compile(r" *[^\s\"“'‘«*][^*\n]*").match(text, mark[1]) if mark and mark[1] > at else None
+        is_tag = mark and passage.text[mark[1] - 2] not in '"”'
+        bare = re.compile(r" *[^\s\"“'‘«*][^*\n]*").match(text, mark[1]) if is_tag and mark and mark[1] > at else None
         if bare:
             pieces += [text[at : bare.start()], re.sub(r"[\"“”«»„‹「『]|(?<!\w)['‘]", "·", bare[0])]
+            said.append(bare.span())
             at = bare.end()
-    masked = "".join(pieces) + text[at:]
-    return passage if masked == text else passage.reading(masked)
+    if not said:
+        return passage
+    return Passage(passage.moment._replace(text="".join(pieces) + text[at:]), passage.prose, tuple(said))
 
 
 def _tags(passage: Passage) -> dict[int, _Tag]:
     text, tags = passage.text, {}
     seen = -1
     for cue, _ in passage.cues("whisper"):
+        if passage.is_quoted(cue) and passage.text[cue - 1] != "*":
+            continue
         i = passage.index(cue)
         part = passage.parts[i]
         if part.spoken or i == seen:
@@ -93,6 +98,8 @@ def _told(passage: Passage, part: Part, cue: int, stop: int) -> tuple[int, int, 
     if not reported:
         return None
     mark = passage.mark_at(cue)
+    if not mark and reported["verbatim"] and "," in reported["verbatim"]:
+        return None
     end = len(text[mark[0] : mark[1]].rstrip("*_)]")) + mark[0] if mark and reported["verbatim"] else part.stop
     object_first = reported[0].endswith(" ")
     return cue, min(stop, reported.end() + 40) if object_first else reported.end() - bool(reported["verbatim"]), end
@@ -164,6 +171,8 @@ def _is_tagged_otherwise(passage: Passage, tag: _Tag, i: int, tags: dict[int, _T
     if parts[i].form != "quote" or not passage.adjoins(i) or parts[i + 1].spoken:
         return False
     following = parts[i + 1]
+    if not said and text.startswith("to ", following.start):
+        return False
     if text[parts[i].stop - 2] != "," and not (following.form == "prose" and text[following.start].islower()):
         return False
     if i + 1 in tags:
@@ -178,6 +187,11 @@ def _ends_it(passage: Passage, tag: _Tag, part: Part) -> bool:
     if pattern("aloud").search(text, part.start, part.stop):
         return True
     sentence = text[part.start : min(part.stop, part.start + _TAG)]
+    stranger = pattern("subject").match(sentence) if passage.moment.kind != "line" else None
+    if stranger and stranger["noun"] and stranger["noun"] not in words("things"):
+        return True
+    if stranger and (stranger["pronoun"] or "").lower() in ("he", "she"):
+        return doer(passage, part.start, stranger["pronoun"]) != _whisperer(passage, tag)
     mentions = people.mentions(sentence)
     if not mentions:
         return False
@@ -189,14 +203,15 @@ def _ends_it(passage: Passage, tag: _Tag, part: Part) -> bool:
     return any(m.start == 0 or pattern("addressing").search(sentence, 0, m.start) for m in strangers)
 
 
-def _whisperer(passage: Passage, tag: _Tag) -> str | None:
+def _whisperer(passage: Passage, tag: _Tag, voice: str | None = None) -> str | None:
+    """The tag decides if it has a subject: a speaker who is guessed from the words could be handed a secret."""
     text = passage.text
     if own := author(passage, tag.cue):
         return (named(passage.moment, text[tag.start : tag.cue]) if text[tag.start].isupper() else None) or own
     first, _, rest = text[tag.start : tag.stop].partition(" ")
     subject = pattern("subject").match(rest if first in words("saying") else text[tag.start : tag.cue])
     if not subject:
-        return None
+        return voice
     return doer(passage, tag.start, subject["pronoun"] or subject["name"] or f"the {subject['noun']}")
 
 
@@ -204,6 +219,8 @@ def _audience(passage: Passage, tag: _Tag, by: str | None, said: list[Part]) -> 
     """Who hears it besides the whisperer, or None if it is only quiet speech."""
     text, moment = passage.text, passage.moment
     stated = next((found for way in patterns("listener") if (found := way.search(text, tag.start, tag.stop))), None)
+    if not stated and said and (after := re.compile(" to ").match(text, said[0].stop)):
+        return listeners(passage, after.end(), len(text), by)
     alone = pattern("to_oneself").search(text, tag.start, tag.stop)
     if stated and not pattern("self").match(text, stated.end()) and not (alone and alone.start() == stated.end() - 3):
         return tuple(person for person in listeners(passage, stated.end(), tag.stop, by) if person != by)
