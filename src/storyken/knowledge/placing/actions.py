@@ -34,9 +34,9 @@ def from_actions(moment: Moment) -> Placing:
     outcome, done = Outcome(moment, passage, actors), deeds.find(passage, actors)
     opening = scenes.opening(moment, passage, actors)
     if opening and not any(deed.kind == "listen" and deed.line == opening[0] for deed in done):
-        line, cast = opening
+        line, moves = opening
         done = [deed for deed in done if deed.line >= line]
-        outcome.begin_scene(scenes.moved(moment, cast, "is in the new scene", "is not in the new scene"))
+        outcome.begin_scene(moves)
     elif newcomer and not any(deed.kind in _ARRIVING and newcomer in deed.who for deed in done):
         _place_newcomer(moment, newcomer, passage, done, outcome)
     for person in _voices_on_the_line(moment, passage, actors):
@@ -51,7 +51,7 @@ def _place_newcomer(moment: Moment, speaker: str, passage: Passage, done: Sequen
     for move in stage.was_there(moment, speaker):
         into.move(move.person, move.to, move.why, move.when)
     last = moment.past[-1] if moment.past else None
-    tagged = any(pattern("phone_tag").match(sentence.plain()) for sentence in passage.sentences[:2])
+    tagged = pattern("phone_tag").match(moment.text[:80].lower())
     rung = last and last.speaker != speaker and moment.company.here and pattern("answered").search(last.text[-300:])
     if tagged or rung:
         into.move(speaker, "hearing", ON_THE_LINE)
@@ -67,8 +67,10 @@ def _stays_apart(
     here, parting = moment.company.here, moment.past[-back].text.lower()
     if not here or not here.isdisjoint(addressed(moment.text, moment.people)):
         return False
+    if how != scenes.LEFT_BEHIND and any(pattern("returning").search(deed.cue) for deed in done):
+        return False
     if how == scenes.LEFT_BEHIND:
-        return not any(deed.kind == "go" and deed.tail.rpartition(" ")[2] in parting for deed in done)
+        return not any(deed.kind == "go" and deed.cue.rpartition(" ")[2] in parting for deed in done)
     for sentence in passage.sentences:
         if not here.isdisjoint(sentence.names.values()) or (len(party) == 1 and _POINTING & set(sentence.words)):
             return False

@@ -21,7 +21,7 @@ class Deed(NamedTuple):
     whom: tuple[str, ...]  # its object, and anyone who comes along
     line: int  # which sentence
     stop: int  # where in it the cue ends
-    tail: str
+    cue: str  # the verb and the words after it that fit
 
 
 def find(passage: Passage, actors: Actors) -> list[Deed]:
@@ -56,15 +56,17 @@ def is_real(sentence: Sentence, start: int) -> bool:
 def _deed(passage: Passage, actors: Actors, line: int, n: int) -> Deed | None:
     sentence = passage.sentences[line]
     verb, tail = verbs()[sentence.words[n]], sentence.plain(n + 1, _TAIL)
-    for kind, source in verb.cues:
+    for kind, source, things in verb.cues:
         match = tail_pattern(source).match(tail)
-        if not match:
+        if not match or (things and sentence.words[n - 1] not in things):
             continue
         stop = n + 1 + len(match[0].split())
-        if kind == "line dead":
-            real = sentence.words[n - 1] in words("lines") and is_real(sentence, max(0, n - 2))
-            return Deed("hang up", (), (), line, stop, match[0]) if real else None
-        who = None if kind == "none" else _doers(passage, actors, line, n, verb.form, kind)
+        cue = f"{sentence.words[n]} {match[0]}"
+        who: tuple[str, ...] | None
+        if things:
+            who = () if is_real(sentence, max(0, n - 2)) else None
+        else:
+            who = None if kind == "none" else _doers(passage, actors, line, n, verb.form, kind)
         if who is None:
             return None
         whom = list(_objects(actors, line, n + 1, match, who))
@@ -73,7 +75,7 @@ def _deed(passage: Passage, actors: Actors, line: int, n: int) -> Deed | None:
             if along := pattern("companions").match(sentence.plain(start, _TAIL)):
                 whom += _objects(actors, line, start, along, who)
                 break
-        return Deed(kind, who, tuple(dict.fromkeys(whom)), line, stop, match[0])
+        return Deed("enter" if kind == "inverted" else kind, who, tuple(dict.fromkeys(whom)), line, stop, cue)
     return None
 
 
@@ -92,9 +94,14 @@ def _doers(passage: Passage, actors: Actors, line: int, n: int, form: Form, kind
     if before and before[-1].heads and _governs(sentence, before[-1], n, form, kind):
         return actors.meant(line, before[-1]) if is_real(sentence, before[-1].start) else None
     link = said[n - 1] if n else ""
+    if kind == "inverted":
+        shown = link == "in" and (n == 1 or said[n - 2] in _JOINING) and is_real(sentence, n - 1)
+        return actors.at(line, n + 1) if shown else None
     if n and link not in _JOINING and not (form == "ing" and link in ("before", "after", "while")):
         return None
     if (link == "before" and n == 1) or said[n] == "had" or (n > 1 and said[n - 2] in words("before_nouns")):
+        return None
+    if link == "," and said[n - 2] in words("auxiliaries"):
         return None
     subject = _carried(sentence, before, n)
     start = subject.start if subject else 0
@@ -139,7 +146,10 @@ def _unrealised(between: list[str], form: Form) -> bool:
     if form == "bare":
         # The "to" of "I go to the door and leave" is no infinitive.
         nouns = words("determiners") | {"@", "him", "them", "you"}
-        rest = [word for word, then in zip(between, [*between[1:], ""], strict=True) if word != "to" or then not in nouns]
+        between = [word for n, word in enumerate(between) if not n or between[n - 1] not in words("deciding")]
+        rest = [
+            word for word, then in zip(between, [*between[1:], ""], strict=True) if word != "to" or then not in nouns
+        ]
         return not words("unrealised").isdisjoint(rest)
     return False
 

@@ -14,9 +14,15 @@ _BE: dict[str, Form] = {"is": "single", "'s": "single", "was": "past", "were": "
 _BE |= dict.fromkeys(("am", "are", "'m", "'re"), "bare")
 
 
+class Cue(NamedTuple):
+    deed: str
+    tail: str  # the pattern for what must follow the verb
+    subjects: frozenset[str]  # if it is a thing that does it, the words for that thing
+
+
 class Verb(NamedTuple):
     form: Form
-    cues: list[tuple[str, str]]  # a deed, and the pattern for what must follow the verb
+    cues: list[Cue]
 
 
 @cache
@@ -47,12 +53,12 @@ def _expanded(source: str) -> str:
 def verbs() -> dict[str, Verb]:
     """Every form of every verb that has a cue."""
     lists, forms = _data()["verbs"], dict[str, Form]()
-    cues: defaultdict[str, dict[tuple[str, str], None]] = defaultdict(dict)
+    cues: defaultdict[str, dict[Cue, None]] = defaultdict(dict)
     for cue in _data()["cues"]:
         for verb in (verb for entry in cue["verbs"].split() for verb in lists.get(entry, entry).split()):
             for word, form in _conjugated(verb).items():
                 forms[word] = form
-                cues[word][cue["deed"], cue["tail"]] = None
+                cues[word][Cue(cue["deed"], cue["tail"], frozenset(cue.get("subjects", "").split()))] = None
     return {word: Verb(form, list(cues[word])) for word, form in forms.items()}
 
 

@@ -5,7 +5,8 @@ from storyken.knowledge.placing.acting import scenes
 from storyken.knowledge.placing.acting.deeds import Deed
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.knowledge.placing.acting.passage import Passage
-from storyken.knowledge.placing.acting.subjects import Actors
+from storyken.knowledge.placing.acting.subjects import Actors, by_name
+from storyken.knowledge.placing.referents import this_scene
 from storyken.knowledge.standing import senses
 from storyken.story.inferred import AFTER, NOW, Move, Placing, Sense
 
@@ -37,6 +38,8 @@ class Outcome:
 
     def apply(self, deed: Deed) -> None:
         kind = deed.kind
+        if kind in ("enter", "reach", "go") and self._goes_back(deed):
+            return
         if kind == "enter":
             self._enter(deed)
         elif kind == "reach":
@@ -61,14 +64,19 @@ class Outcome:
         """Whether someone has already taken part in this scene, and is not just assumed to be in it."""
         if self._new_scene or person not in self._moment.company.here:
             return False
-        for event in reversed(self._moment.past):
-            if event.speaker == person or person in event.placing.voices:
-                return True
-            if any(move.person == person for move in event.placing.moves):
-                return True
-            if event.kind == "scene" or event.placing.new_scene:
-                break
-        return False
+        return any(
+            person in (event.speaker, *event.placing.voices, *(move.person for move in event.placing.moves))
+            for event in this_scene(self._moment)
+        )
+
+    def _goes_back(self, deed: Deed) -> bool:
+        """Bring someone whom the story followed out back to those they left, if that is what this is."""
+        if not deed.who or not pattern("returning").search(deed.cue) or self._going or self._new_scene:
+            return False
+        waiting = scenes.left_behind(self._moment) if self._moment.company.here.issuperset(deed.who) else []
+        if waiting:
+            self.begin_scene(scenes.moved(self._moment, [*deed.who, *deed.whom, *waiting], "together again"))
+        return bool(waiting)
 
     def _enter(self, deed: Deed) -> None:
         # Whoever comes in after the words were said did not hear them.
@@ -82,11 +90,11 @@ class Outcome:
         """Walking into the kitchen is an entrance for one who was away, and an exit for one who was here."""
         if not deed.who or not all(map(self._is_settled, deed.who)):
             self._enter(deed)
-        elif pattern("indoors").search(deed.tail) and not self._is_set_in(deed):
+        elif pattern("indoors").search(deed.cue) and not self._is_set_in(deed):
             self._go(deed)
 
     def _is_set_in(self, deed: Deed) -> bool:
-        place = deed.tail.rpartition(" ")[2]
+        place = deed.cue.rpartition(" ")[2]
         for event in reversed(self._moment.past):
             if event.kind == "scene" or event.placing.new_scene:
                 return place in event.text[:2000].lower()
@@ -104,7 +112,7 @@ class Outcome:
         """Whether one who goes to another room finds the others there, or talks on from it."""
         passage = self._passage
         spoke = passage.ends_in_speech and not passage.sentences[deed.line].after_speech
-        if spoke and pattern("indoors").search(deed.tail) and "stairs" not in deed.tail:
+        if spoke and pattern("indoors").search(deed.cue) and "stairs" not in deed.cue:
             return True
         said = passage.sentences[deed.line].words
         met = [n for n in range(deed.stop + 1, len(said)) if said[n - 1] in words("meeting") | words("watching")]
@@ -134,7 +142,7 @@ class Outcome:
     def _hear(self, deed: Deed) -> None:
         if deed.kind == "hang up":
             own = [person for person in deed.who if self._there.get(person) == "hearing"]
-            hearing = scenes.by_name(self._moment, (p for p, sense in self._there.items() if sense == "hearing"))
+            hearing = by_name(self._moment, (p for p, sense in self._there.items() if sense == "hearing"))
             for person in own or [person for person in hearing if not self._listens_in(person)]:
                 self.move(person, "away", "the call ended", AFTER)
         elif deed.kind in ("listen", "remote"):
@@ -152,7 +160,9 @@ class Outcome:
                     self.move(person, "hearing", ON_THE_LINE, AFTER if late and not calling_in else NOW)
 
     def _listens_in(self, person: str) -> bool:
-        moves = (m for event in reversed(self._moment.past) for m in reversed(event.placing.moves) if m.person == person)
+        moves = (
+            m for event in reversed(self._moment.past) for m in reversed(event.placing.moves) if m.person == person
+        )
         return next((move.why == _LISTENS for move in moves), False)
 
     def _sleep_or_wake(self, deed: Deed) -> None:

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from storyken.knowledge.moment import Moment
 from storyken.knowledge.perceiving.manner import speech_and_action
-from storyken.knowledge.placing.acting.lexicon import words
+from storyken.knowledge.placing.acting.lexicon import pattern, words
+from storyken.story.inferred import Span
 
 NAME, OWNER = "@", "@'s"
 _LONGEST_SENTENCE = 120
 
 _WORD = re.compile(r"@(?:'s\b)?|[^\W_]+(?:-[^\W_]+)*|(?<=\w)'[a-z]+|[,;:]")
 _SENTENCE = re.compile(r"([^.!?…*()\[\]\n]+)([.!?…*()\[\]\n]*)")
-_NOISE = re.compile(r"(?<=\bMr)\.|(?<=\bMrs)\.|(?<=\b[DS][rt])\.| right(?= (?:out|in|into|back|off)\b)")
+_NOISE = re.compile(r"\.(?:(?<=\bMr\.)|(?<=\bMrs\.)|(?<=\b[DS][rt]\.))| right(?= (?:out|in|into|back|off)\b)")
 
 
 class Sentence(NamedTuple):
@@ -37,7 +39,9 @@ def read(moment: Moment) -> Passage:
     text, sentences, speech, last = moment.text, list[Sentence](), False, False
     spans = speech_and_action(text, moment.kind == "line")
     if all(span.kind != "action" for span in spans):
-        return Passage([], True, True)
+        if not _is_bare_action(moment):
+            return Passage([], True, True)
+        spans = [Span(0, len(text), "action")]
     mentions = list(reversed(moment.people.mentions(text)))
     for span in spans:
         if span.kind != "action":
@@ -58,15 +62,27 @@ def read(moment: Moment) -> Passage:
     return Passage(sentences, speech, last)
 
 
+def _is_bare_action(moment: Moment) -> bool:
+    """Players often type "I slip out the door." with no marks. From anyone else, such words are speech."""
+    text = moment.text
+    own = moment.speaker is not None and moment.speaker == moment.people.player
+    return own and text.startswith("I ") and '"' not in text and bool(pattern("bare_action").match(text))
+
+
+@cache
+def _adverbs() -> frozenset[str]:
+    return words("adverbs").union(map(str.capitalize, words("adverbs")))
+
+
 def _sentences(marked: str, people: Iterator[str], after_speech: bool) -> Iterator[Sentence]:
     marked = _NOISE.sub("", marked).replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
-    adverbs, kept = words("adverbs"), words("not_adverbs")
+    adverbs, kept = _adverbs(), words("not_adverbs")
     for body, mark in _SENTENCE.findall(marked):
         written = [
             word
             for word in _WORD.findall(body.replace(" then ", " , "))
             # A capital keeps Emily from being taken for an adverb.
-            if word.lower() not in adverbs and not (word[-2:] == "ly" and word.islower() and word not in kept)
+            if word not in adverbs and not (word[-2:] == "ly" and word.islower() and word not in kept)
         ]
         for start in range(0, len(written), _LONGEST_SENTENCE):
             part = [*written[start : start + _LONGEST_SENTENCE], "."]

@@ -6,18 +6,15 @@ from storyken.knowledge.moment import Moment
 from storyken.knowledge.placing.acting.deeds import is_real
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.knowledge.placing.acting.passage import NAME, Passage
-from storyken.knowledge.placing.acting.subjects import Actors
+from storyken.knowledge.placing.acting.subjects import Actors, by_name
 from storyken.story.inferred import AFTER, Move, Placing
 
 LEFT, WENT, LEFT_BEHIND = "left", "went elsewhere", "was left behind"
 
+_IN_THE_SCENE = "is in the new scene"
 _LONG_SKIP = 3600  # seconds
 _SCENE_SENTENCES = 12
 _PARTED_FOR = 20  # events
-
-
-def by_name(moment: Moment, people: Iterable[str]) -> list[str]:
-    return sorted(people, key=lambda person: moment.people.roster.names.get(person, ""))
 
 
 def from_heading(moment: Moment, passage: Passage) -> Placing:
@@ -47,20 +44,20 @@ def from_time(moment: Moment, passage: Passage) -> Placing:
     return Placing((*moves, *(Move(person, "away", "time has passed", AFTER, sure=False) for person in there)))
 
 
-def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list[str]] | None:
-    """The sentence at which a passage skips in time or cuts to another place, and who is in the new scene."""
+def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list[Move]] | None:
+    """The sentence at which a passage skips in time or cuts to another place, and the moves of the new scene."""
     for line, sentence in enumerate(passage.sentences):
-        start = sentence.plain(0, 10)
-        if sentence.question:
+        if sentence.question or sentence.words[0] == NAME:
             continue
+        start = sentence.plain(0, 10)
         # Further in, "Two years later" is more often part of someone's history.
         if pattern("skip").match(start) and not (line and pattern("ages").search(start)):
-            return line, _appearing(passage, actors, line)
+            return line, [Move(person, "here", _IN_THE_SCENE) for person in _appearing(passage, actors, line)]
         if pattern("cut").match(start) or (not line and pattern("elsewhere").match(start)):
             cast = _appearing(passage, actors, line)
             named = any(subject.heads for subject in actors.subjects(line))
             if cast and named and (moment.company.here.isdisjoint(cast) or pattern("cut").match(start)):
-                return line, cast
+                return line, moved(moment, cast, _IN_THE_SCENE)
     return None
 
 
@@ -91,13 +88,23 @@ def parted_with(moment: Moment, person: str) -> tuple[int, str, list[str]] | Non
     for back, event in enumerate(reversed(moment.past[-_PARTED_FOR:]), 1):
         move = next((move for move in reversed(event.placing.moves) if move.person == person), None)
         if move and move.to == "away" and move.why in (LEFT, WENT, LEFT_BEHIND):
-            return back, move.why, list(_alike(moment, event.placing, move))
+            return back, move.why, list(_alike(moment, event.placing, move.why))
         if move or event.given or event.kind in ("scene", "time") or person in event.during.here:
             break
     return None
 
 
-def _alike(moment: Moment, placing: Placing, like: Move) -> Iterator[str]:
+def left_behind(moment: Moment) -> list[str]:
+    """Those whom the present company walked out on, and can go back to."""
+    for event in reversed(moment.past[-_PARTED_FOR:]):
+        if event.placing.new_scene:
+            return list(_alike(moment, event.placing, LEFT_BEHIND))
+        if event.given or event.kind in ("scene", "time"):
+            break
+    return []
+
+
+def _alike(moment: Moment, placing: Placing, why: str) -> Iterator[str]:
     for move in placing.moves:
-        if move.why == like.why and not any(move.person in people for people in moment.company):
+        if move.why == why and not any(move.person in people for people in moment.company):
             yield move.person

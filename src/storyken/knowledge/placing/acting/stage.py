@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from storyken.knowledge.moment import Earlier, Moment
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.knowledge.placing.acting.passage import NAME, Passage, Sentence
+from storyken.knowledge.placing.acting.subjects import by_name
+from storyken.knowledge.placing.addressing import addressed
 from storyken.story.inferred import AFTER, Move
 from storyken.story.names import TITLES
 
@@ -18,6 +20,7 @@ _EXIT = re.compile(r"\b(?:exits?|exeunt)\b", re.IGNORECASE)
 _PRONOUN = re.compile(r"\b(s?he)\b", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w+")
 _LONGEST_DIRECTION = 600
+_DOUBT_LASTS = 20  # events; whoever is silent for longer did leave
 
 
 def directions(moment: Moment, passage: Passage) -> list[Move] | None:
@@ -28,6 +31,8 @@ def directions(moment: Moment, passage: Passage) -> list[Move] | None:
     on = set(moment.company.here | moment.company.hearing | moment.company.asleep)
     for sentence in passage.sentences:
         verbs = [n for n, word in enumerate(sentence.words) if word in _KEYWORDS and _directs(sentence, n)]
+        if found and not verbs and (stay := _split_off_stayers(sentence, range(len(sentence.words)))[1]):
+            moves = [move for move in moves if move.person not in stay or move.to != "away"]
         if verbs and verbs[0] and not _reads_as_direction(moment, passage, sentence.words[verbs[0]]):
             continue
         for start, verb, stop in zip([0, *verbs], verbs, [*verbs[1:], len(sentence.words)], strict=False):
@@ -55,6 +60,7 @@ def _directs(sentence: Sentence, verb: int) -> bool:
     if before in words("unfinished", "stage") or (before in determiners and before not in ("two", "some", "three")):
         return False
     subject = before in (NAME, ",", "and", "he", "she", "they", "all", "others", "rest", "two", "some", "everyone")
+    subject = subject or before in words("others", "stage")
     return (subject or sentence.written[verb - 1][0].isupper()) and said[verb + 1] not in determiners | {"into"}
 
 
@@ -95,6 +101,7 @@ def _exit(moment: Moment, sentence: Sentence, before: range, after: range, on: s
         rest = [n for n in rest if said[n] != NAME or not _has_own_verb(said, n)]
     who = [said[n] for n in (rest[:2] if leading else subject) if said[n] not in (".", ",")]
     named = [person for person in _named(sentence, [*subject, *rest]) if person not in stay]
+    named += _by_shared_name(moment, sentence, [*subject, *rest], on)
     couple = not words("couple", "stage").isdisjoint(who) and NAME not in who
     everyone = NAME not in who and not words("everyone", "stage").isdisjoint(who[-2:] if not stay else who)
     if said[before.stop] == "exeunt" and not named and not any(sentence.written[n][0].isupper() for n in rest):
@@ -113,6 +120,13 @@ def _exit(moment: Moment, sentence: Sentence, before: range, after: range, on: s
         pronoun = next((word for word in who if word in ("he", "she")), None)
         fitting = [person for person in others if _fits(moment, person, pronoun)]
         yield from (Move(person, "away", SEEMS_TO_EXIT, AFTER) for person in fitting[:1])
+
+
+def _by_shared_name(moment: Moment, sentence: Sentence, stretch: Sequence[int], on: set[str]) -> list[str]:
+    """A name that several characters share means the only one of them who is on stage."""
+    written = [sentence.written[n] for n in stretch if sentence.written[n][0].isupper()]
+    fitting = [on.intersection(moment.people.roster.matching(word)) for word in written]
+    return [people.pop() for people in fitting if len(people) == 1]
 
 
 def _names_extra(sentence: Sentence, stretch: Sequence[int]) -> bool:
@@ -141,15 +155,12 @@ def _fits(moment: Moment, person: str, pronoun: str | None) -> bool:
 
 
 def _by_likelihood(moment: Moment, past: Sequence[Earlier], on: set[str]) -> list[str]:
-    """Who would leave now: whoever was just sent off by name, then the latest to speak, then the silent."""
+    """Who would leave now: whoever was just sent off, then the latest to speak, then the silent."""
     lines = [event for event in reversed(past[-12:]) if event.kind == "line" and event.speaker]
     order = [event.speaker for event in lines]
-    if lines:
-        ending = lines[0].text[-160:]
-        if pattern("dismissal", "stage").search(ending.lower()):
-            order = [*(person for person in order if person != order[0]), order[0]]
-    silent = sorted(on, key=lambda person: moment.people.roster.names.get(person, ""))
-    return [person for person in dict.fromkeys([*order, *silent]) if person and person in on]
+    if lines and pattern("dismissal", "stage").search(lines[0].text[-160:].lower()):
+        order = [*addressed(lines[0].text[-160:], moment.people), *[p for p in order if p != order[0]][:1], *order]
+    return [person for person in dict.fromkeys([*order, *by_name(moment, on)]) if person and person in on]
 
 
 def _scene_so_far(moment: Moment) -> Iterator[tuple[int, Earlier]]:
@@ -185,7 +196,7 @@ def was_there(moment: Moment, person: str) -> Iterator[Move]:
         spoke.add(event.speaker)
         move = next((move for move in reversed(event.placing.moves) if move.person == person), None)
         if move and move.to == "away":
-            if move.why in (ALL_EXIT, SEEMS_TO_EXIT) and not entrance:
+            if move.why in (ALL_EXIT, SEEMS_TO_EXIT) and not entrance and back <= _DOUBT_LASTS:
                 yield Move(person, "here", _STAYED, 1 - back)
                 if move.why == SEEMS_TO_EXIT:
                     yield from _left_instead(moment, back, spoke | {person, moment.speaker})

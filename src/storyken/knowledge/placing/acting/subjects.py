@@ -1,7 +1,7 @@
 """The subjects of a passage's clauses, and whom they and other pronouns stand for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from storyken.knowledge.moment import Moment
@@ -9,7 +9,16 @@ from storyken.knowledge.placing.acting.lexicon import verbs, words
 from storyken.knowledge.placing.acting.passage import NAME, Passage, Sentence
 
 _NOMINATIVE = frozenset(["i", "he", "she", "we", "they", "you", "everyone", "everybody"])
-_OBJECTS = {"me": "i", "his": "he", "him": "he", "her": "she", "us": "we", "them": "they", "you": "you", "everyone": "they"}
+_OBJECTS = {
+    "me": "i",
+    "his": "he",
+    "him": "he",
+    "her": "she",
+    "us": "we",
+    "them": "they",
+    "you": "you",
+    "everyone": "they",
+}
 _SINGULAR = frozenset([NAME, "he", "she", "everyone", "everybody"])
 _OWN = re.compile(r" \w+ (?:(her|his) (?:arms|eyes|head|hands?|hair|coat|lips?|throat|brow)|(herself|himself))\b")
 _SELF = re.compile(r"(?:^|\*)(She|He|Her|His)\b|\*\w+s (her|his) ")
@@ -21,9 +30,14 @@ class Subject(NamedTuple):
     stop: int
     heads: tuple[int, ...]  # where each of its names, pronouns and nouns is
     main: bool  # of a main clause
+    besides: tuple[int, ...] = ()  # "everyone but Mira"
 
     def singular(self, sentence: Sentence) -> bool:
         return len(self.heads) == 1 and sentence.words[self.heads[0]] in _SINGULAR
+
+
+def by_name(moment: Moment, people: Iterable[str]) -> list[str]:
+    return sorted(people, key=lambda person: moment.people.roster.names.get(person, ""))
 
 
 def _is_stranger(word: str) -> bool:
@@ -47,8 +61,8 @@ def _head(sentence: Sentence, start: int) -> int | None:
             if _verb_like(said[n]) or said[n] in words("openers") or said[n] in _NOMINATIVE:
                 break
     elif sentence.written[start].istitle() and said[start] not in verbs() and said[start] != ".":
-        plain = said[start] in words("openers") or said[start] in words("subordinators") or said[start][-1] == "s"
-        if not plain and _verb_like(said[start + 1]):
+        plain = any(said[start] in words(name) for name in ("openers", "subordinators", "not_names"))
+        if not plain and said[start][-1] != "s" and _verb_like(said[start + 1]):
             return start
     return None
 
@@ -66,9 +80,14 @@ def _subjects(sentence: Sentence) -> Iterator[Subject]:
             continue
         main = not n or before in words("openers")
         heads = _listed(sentence, head) if main or before in words("subordinators") | words("watching") else [head]
-        stop = heads[-1] + 1
+        stop, besides = heads[-1] + 1, list[int]()
+        if said[head] in ("everyone", "everybody"):
+            stop += said[stop] == "else"
+            if said[stop] in ("but", "except") and _head(sentence, stop + 1) is not None:
+                besides = _listed(sentence, stop + 1)
+                stop = besides[-1] + 1
         if not n or _verb_like(said[stop]) or said[head] in _NOMINATIVE - {"you", "everyone"}:
-            yield Subject(n, stop, tuple(heads), main)
+            yield Subject(n, stop, tuple(heads), main, tuple(besides))
         n = stop
 
 
@@ -101,7 +120,9 @@ class Actors:
         return self._found[line]
 
     def meant(self, line: int, subject: Subject) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(person for head in subject.heads for person in self.at(line, head)))
+        left_out = [person for n in subject.besides for person in self.at(line, n)]
+        people = (person for head in subject.heads for person in self.at(line, head))
+        return tuple(dict.fromkeys(person for person in people if person not in left_out))
 
     def at(self, line: int, n: int, besides: tuple[str, ...] = ()) -> tuple[str, ...]:
         """Whom one word stands for. An object does not stand for its own subject, who is given in `besides`."""
@@ -123,8 +144,7 @@ class Actors:
 
     def there(self) -> list[str]:
         """Everyone here, by name."""
-        names = self._moment.people.roster.names
-        return sorted(self._moment.company.here.union(self.speaker), key=lambda person: names.get(person, ""))
+        return by_name(self._moment, self._moment.company.here.union(self.speaker))
 
     def _earlier(self, line: int, n: int) -> Iterator[tuple[Sentence, Subject]]:
         for earlier in range(line, max(-1, line - _LOOK_BACK), -1):
@@ -179,7 +199,8 @@ class Actors:
     def _several(self, line: int, n: int, word: str) -> list[str]:
         there = self.there()
         if word not in ("we", "they"):
-            return [person for person in there if word != "others" or person not in self.speaker]
+            rest = word == "others" or self._sentences[line].words[n + 1] == "else"
+            return [person for person in there if not rest or person not in self.speaker]
         for sentence, subject in self._earlier(line, n):
             if len(subject.heads) > 1:
                 return [sentence.names[head] for head in subject.heads if head in sentence.names] + list(
