@@ -182,6 +182,13 @@ def test_someone_who_says_they_are_back_had_been_away(there):
     assert there(*THREE, "Ada: Hm.", *LATER, "Ada: I'm back. What did I miss?")[3:] == ["ABC", "BC", "BC", "ABC"]
 
 
+@pytest.mark.parametrize(
+    ("words", "company"), [("Now that Ada has gone, listen.", "BC"), ("Since Ada left school, we talk more.", "ABC")]
+)
+def test_whoever_is_said_to_have_left_the_room_is_not_there(there, words, company):
+    assert there(*THREE, f"Ben: {words}")[-1] == company
+
+
 def test_being_back_at_work_is_no_return(there):
     assert there(*THREE, "Ada: Hm.", *LATER, "Ada: I'm back at the mill these days.")[3:] == ["ABC"] * 4
 

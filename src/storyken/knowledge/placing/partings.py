@@ -66,6 +66,21 @@ def _answers(line: Said, recent: Recent) -> bool:
     return line.has("replying", "excusing", "farewell", "staying")
 
 
+def gone(speaker: str, line: Said, recent: Recent) -> list[Move]:
+    """Whoever is said to have left, as in "now that Ada has gone", is not there."""
+    if not line.has("gone"):
+        return []
+    people = [
+        name.person
+        for name in recent.moment.people.mentions(line.words)
+        if holds(line.words[name.stop : name.stop + _FEW_WORDS], "absent")
+    ]
+    there = recent.around - {speaker}
+    return [
+        Move(person, "away", "was said to be gone", sure=False) for person in dict.fromkeys(people) if person in there
+    ]
+
+
 def going(speaker: str, line: Said, recent: Recent) -> list[Move]:
     """The speaker's own going, or that of whoever they see off or send away."""
     if line.has("staying"):
