@@ -2,9 +2,18 @@
 
 import pytest
 
+import storyken
+
 CAST = ["Ada", "Ben", "Cleo", "Dov"]
 THREE = ["Ada: Ben, Cleo, the roof leaks.", "Ben: It does.", "Cleo: Badly."]
 LATER = ["Ben: The slates are cracked.", "Cleo: The beams are sound."]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """One library serves every case, since opening one takes longer than telling a few lines."""
+    with storyken.open(tmp_path_factory.mktemp("talk"), embedder="none") as library:
+        yield library
 
 
 @pytest.fixture
