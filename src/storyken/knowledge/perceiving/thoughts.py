@@ -11,6 +11,7 @@ from storyken.knowledge.perceiving.persons import doer, is_visible, named
 from storyken.story.inferred import Span
 
 _SINGLE = "'‘"
+_SENTENCE = 300  # how much of one sentence is read
 
 
 def tagged_thoughts(passage: Passage) -> list[Span]:
@@ -74,7 +75,7 @@ def _before_tag(passage: Passage, i: int, start: int, stop: int, inward: bool) -
     if start <= part.start or not text[part.start : start].rstrip().endswith((",", "?", "!", "…", "...", "—", "~")):
         return None
     if is_visible(passage, part.start, start) and not _is_first_person(passage, part.start, start) and not inward:
-        rest = passage.words(stop, part.stop)
+        rest = passage.words(stop, min(part.stop, stop + _SENTENCE))
         if rest:
             return None
     return _with_its_neighbours(passage, i, stop)
@@ -232,7 +233,7 @@ def _is_musing(passage: Passage, part: Part, third_person: bool) -> bool:
 
 
 def _is_first_person(passage: Passage, start: int, stop: int) -> bool:
-    return not words("first_person").isdisjoint(passage.words(start, stop))
+    return not words("first_person").isdisjoint(passage.words(start, min(stop, start + _SENTENCE)))
 
 
 def _is_own_act(passage: Passage, part: Part) -> bool:
