@@ -39,6 +39,7 @@ def rows(table):
 EXITS = """
 Mira | Mira> *leaves the room*
 Mira | Mira> *leaves*
+Kit | Kit> *leave*
 Mira | Mira> (exits)
 Mira | Mira> Fine. *storms out, slamming the door behind her*
 Mira | Mira> *walks out and slams the door*
@@ -465,3 +466,22 @@ def test_in_a_one_character_story_the_pair_travel_and_wait_together(library):
         "Mira> *The next morning, she makes tea.*",
     ]
     assert all(set(added.present) == {"Mira", "Kit"} for added in story.add([event(written) for written in told]))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '*She walks away.* "Are you coming?"',
+        "*She steps outside and holds the door for you.*",
+        "*She heads upstairs, beckoning.*",
+        '*She walks into the kitchen.* "Tea?"',
+    ],
+)
+def test_in_a_one_character_story_someone_who_leads_the_way_hears_the_answer(library, written):
+    story = library.create_story(cast=["Mira", "Kit"], player="Kit")
+    told = story.add([event("Mira> Well."), event(f"Mira> {written}"), event("Kit> Where are we going?")])
+    assert all(set(added.present) == {"Mira", "Kit"} for added in told)
+
+
+def test_a_deed_in_the_next_room_is_seen_by_those_it_is_aimed_at(tell):
+    assert set(tell("Mira> *walks into the bedroom and lights a candle, glancing back at you*")[0].present) == ROOM

@@ -49,7 +49,7 @@ def from_actions(moment: Moment) -> Placing:
 def _place_newcomer(moment: Moment, speaker: str, passage: Passage, done: Sequence[deeds.Deed], into: Outcome) -> None:
     """Someone speaks who was not here, and is not said to arrive."""
     for move in stage.was_there(moment, speaker):
-        into.move(move.person, move.to, move.why, move.when)
+        into.move(move.person, move.to, move.why, move.when, move.sure)
     last = moment.past[-1] if moment.past else None
     tagged = pattern("phone_tag").match(moment.text[:80].lower())
     rung = last and last.speaker != speaker and moment.company.here and pattern("answered").search(last.text[-300:])

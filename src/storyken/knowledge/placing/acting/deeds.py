@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from storyken.knowledge.placing.acting.lexicon import Form, pattern, tail_pattern, verbs, words
@@ -147,9 +148,7 @@ def _unrealised(between: list[str], form: Form) -> bool:
         # The "to" of "I go to the door and leave" is no infinitive.
         nouns = words("determiners") | {"@", "him", "them", "you"}
         between = [word for n, word in enumerate(between) if not n or between[n - 1] not in words("deciding")]
-        rest = [
-            word for word, then in zip(between, [*between[1:], ""], strict=True) if word != "to" or then not in nouns
-        ]
+        rest = [word for word, then in pairwise([*between, ""]) if word != "to" or then not in nouns]
         return not words("unrealised").isdisjoint(rest)
     return False
 

@@ -31,8 +31,8 @@ class Outcome:
         self._settle_exits()
         return Placing(tuple(self._moves), self._new_scene)
 
-    def move(self, person: str, to: Sense, why: str, when: int = NOW) -> None:
-        self._moves.append(Move(person, to, why, when))
+    def move(self, person: str, to: Sense, why: str, when: int = NOW, sure: bool = True) -> None:
+        self._moves.append(Move(person, to, why, when, sure))
         self._there[person] = to
         self._going.pop(person, None)
 
@@ -90,7 +90,7 @@ class Outcome:
         """Walking into the kitchen is an entrance for one who was away, and an exit for one who was here."""
         if not deed.who or not all(map(self._is_settled, deed.who)):
             self._enter(deed)
-        elif pattern("indoors").search(deed.cue) and not self._is_set_in(deed):
+        elif pattern("indoors").search(deed.cue):
             self._go(deed)
 
     def _is_set_in(self, deed: Deed) -> bool:
@@ -103,7 +103,7 @@ class Outcome:
     def _go(self, deed: Deed) -> None:
         party = deed.who + deed.whom
         if any(person in self._there or person in self._going for person in deed.who):
-            if len(party) > 1 or not self._keeps_in_touch(deed):
+            if len(party) > 1 or not (self._keeps_in_touch(deed) or self._is_set_in(deed)):
                 self._leave(deed, party)
         elif self._moment.speaker in deed.who:
             self._enter(deed)
@@ -119,6 +119,8 @@ class Outcome:
         return any(self._is_here(person) for n in met for person in self._actors.at(deed.line, n, deed.who))
 
     def _leave(self, deed: Deed, party: tuple[str, ...]) -> None:
+        if len(party) == 1 and pattern("inviting").search(self._passage.sentences[deed.line].plain(deed.stop - 1)):
+            return
         for person in party:
             if self._is_here(person) or self._there.get(person) in ("hearing", "asleep"):
                 self._going.setdefault(person, deed)
@@ -207,7 +209,9 @@ class Outcome:
         elif staying or last.kind != "go":
             for person, deed in list(going.items()):
                 why = scenes.WENT if deed.kind in ("go", "reach") else scenes.LEFT
-                self.move(person, "away", why, self._when_gone(person, deed))
+                # One who walks away still talking may well be in earshot of the answer.
+                talking = self._passage.ends_in_speech and bool(pattern("drifting").search(deed.cue))
+                self.move(person, "away", why, self._when_gone(person, deed), sure=not talking)
 
     def _carries_on_elsewhere(self, deed: Deed) -> bool:
         """Whether the passage goes on to tell what the leavers do once they are out of sight."""
@@ -216,6 +220,10 @@ class Outcome:
         if deed.kind in ("gone", "send") or (actors.speaker and actors.speaker[0] not in self._going):
             return False
         rest = sentences[deed.line].plain(deed.stop)
+        if seen := pattern("looking_back").search(rest):
+            n = deed.stop + rest.count(" ", 0, seen.start("whom"))
+            if any(map(self._is_here, actors.at(deed.line, n, deed.who))):
+                return False
         found = bool(pattern("further").search(rest) or (bound and pattern("next_deed").match(rest)))
         for line in range(deed.line, min(deed.line + 6, len(sentences))):
             subjects = [s for s in actors.subjects(line) if s.main and (line > deed.line or s.start >= deed.stop)]

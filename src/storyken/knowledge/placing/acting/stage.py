@@ -118,7 +118,7 @@ def _exit(moment: Moment, sentence: Sentence, before: range, after: range, on: s
         yield from (Move(person, "away", EXITS if stay else ALL_EXIT, AFTER) for person in others)
     elif (NAME not in who and {"he", "she"} & set(who)) or (leading and not named and not _names_extra(sentence, rest)):
         pronoun = next((word for word in who if word in ("he", "she")), None)
-        fitting = [person for person in others if _fits(moment, person, pronoun)]
+        fitting = _by_likelihood(moment, moment.past, {person for person in others if _fits(moment, person, pronoun)})
         yield from (Move(person, "away", SEEMS_TO_EXIT, AFTER) for person in fitting[:1])
 
 
@@ -159,7 +159,11 @@ def _by_likelihood(moment: Moment, past: Sequence[Earlier], on: set[str]) -> lis
     lines = [event for event in reversed(past[-12:]) if event.kind == "line" and event.speaker]
     order = [event.speaker for event in lines]
     if lines and pattern("dismissal", "stage").search(lines[0].text[-160:].lower()):
-        order = [*addressed(lines[0].text[-160:], moment.people), *[p for p in order if p != order[0]][:1], *order]
+        order = [
+            *addressed(lines[0].text[-160:], moment.people),
+            *[p for p in order if p != order[0] and p in on][:1],
+            *order,
+        ]
     return [person for person in dict.fromkeys([*order, *by_name(moment, on)]) if person and person in on]
 
 
