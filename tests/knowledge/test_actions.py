@@ -2,6 +2,8 @@
 
 import pytest
 
+import storyken
+
 CAST = [
     {"name": "Mira", "pronouns": "she"},
     {"name": "Oren", "pronouns": "he"},
@@ -18,6 +20,13 @@ def event(written):
         return written
     speaker, _, text = written.rpartition("> ")
     return {"speaker": speaker, "text": text} if speaker else {"text": text}
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """One library for all these stories, since opening one takes longer than telling them."""
+    with storyken.open(tmp_path_factory.mktemp("library"), embedder="none") as library:
+        yield library
 
 
 @pytest.fixture
@@ -385,6 +394,11 @@ def test_someone_whom_the_story_followed_can_go_back(tell):
 @pytest.mark.parametrize("written", ["*follows her*", "*runs after her*", "*follows Mira out*", "*follows*"])
 def test_following_someone_out_joins_them(tell, written):
     assert set(tell("Mira> *leaves*", f"Oren> {written}")[-1].present) == {"Mira", "Oren"}
+
+
+def test_going_where_someone_just_went_joins_them(tell):
+    told = tell("Mira> *goes to the kitchen*", "Oren> *heads to the kitchen too*")
+    assert set(told[-1].present) == {"Mira", "Oren"}
 
 
 HEARS = """

@@ -2,6 +2,8 @@
 
 import pytest
 
+import storyken
+
 CAST = [
     {"name": "Ansel", "pronouns": "he"},
     {"name": "Corvin", "pronouns": "he"},
@@ -9,6 +11,13 @@ CAST = [
     {"name": "Ysolde", "aliases": ["Lady Ysolde"], "pronouns": "she"},
 ]
 OPENING = ["Enter Ansel, Corvin, and Delia.", "Corvin> The wind is up.", "Delia> So it is.", "Ansel> It bodes ill."]
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    """One library for all these stories, since opening one takes longer than telling them."""
+    with storyken.open(tmp_path_factory.mktemp("library"), embedder="none") as library:
+        yield library
 
 
 @pytest.fixture

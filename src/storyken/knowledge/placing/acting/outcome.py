@@ -102,7 +102,12 @@ class Outcome:
 
     def _go(self, deed: Deed) -> None:
         party = deed.who + deed.whom
-        if any(person in self._there or person in self._going for person in deed.who):
+        place = deed.cue.rpartition(" ")[2]
+        bound = [event for event in self._moment.past[-3:] if place in event.text[-600:].lower()]
+        ahead = [move.person for event in bound for move in event.placing.moves if move.why == scenes.WENT]
+        if ahead and not deed.whom and not any(map(self._is_here, ahead)):
+            self._follow(deed._replace(kind="follow", whom=tuple(ahead)))
+        elif any(person in self._there or person in self._going for person in deed.who):
             if len(party) > 1 or not (self._keeps_in_touch(deed) or self._is_set_in(deed)):
                 self._leave(deed, party)
         elif self._moment.speaker in deed.who:
