@@ -185,3 +185,42 @@ def test_a_transcript_can_start_a_story_or_go_into_one(call, client, story):
     assert client.post("/v1/import?into=The Ledger", content=transcript).status_code == 404
     assert client.post("/v1/import?into=s", content=transcript).json()["story"] == "s"
     assert call("GET", story)["events"] == 7
+
+
+def test_who_knows_names_the_witnesses_as_of_any_event(call, story):
+    answer = call("POST", f"{story}/who-knows", query="The ledger is under the chapel.")
+    assert (answer["knows"], answer["does_not_know"], answer["knowers"][0]["since"]) == (["Mira"], ["Oren"], "b")
+    assert call("POST", f"{story}/who-knows", query="The ledger is under the chapel.", as_of="a")["knows"] == []
+
+
+def test_null_hands_a_field_back_to_inference_and_leaving_it_out_keeps_it(call, story):
+    def revised(**changes):
+        return call("PATCH", f"{story}/events/c", **changes)["event"]
+
+    parts = [{"kind": "thought", "text": "Here comes the ferry."}]
+    assert revised(parts=parts)["perception"] == "given"
+    event = revised(hearing=["Mira"])
+    assert (event["hearing"], event["perception"]) == (["Mira"], "given")
+    event = revised(parts=None)
+    assert (event["hearing"], event["perception"]) == (["Mira"], "inferred")
+
+
+def test_a_range_is_corrected_in_one_change(call, story):
+    events = call("POST", f"{story}/correct", first="a", last="c", add=["Oren"])["events"]
+    assert all("Oren" in event["present"] for event in events)
+    call("POST", f"{story}/undo")
+    assert call("GET", f"{story}/events/b")["present"] == ["Mira"]
+
+
+def test_a_context_leaves_out_the_reply_that_it_replaces(call, story):
+    assert "Here comes" not in call("POST", f"{story}/context", character="Oren", replacing="c")["text"]
+
+
+def test_the_cast_as_of_an_event_lacks_later_newcomers(call, story):
+    call("POST", f"{story}/events", events=[{"speaker": "Pell", "text": "Tickets."}])
+    assert [c["name"] for c in call("GET", f"{story}/characters?as_of=c")["characters"]] == ["Mira", "Oren"]
+
+
+def test_a_characters_groups_can_be_changed(call, story):
+    call("PATCH", f"{story}/characters/Mira", groups=["Guild"])
+    assert list(call("GET", story)["groups"].values()) == [["Mira"]]

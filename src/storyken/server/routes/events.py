@@ -11,7 +11,7 @@ from storyken.library.story import Story
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, Fields, Topic
 from storyken.story.fields import Id, Names, Text
-from storyken.story.sent import NewEvent
+from storyken.story.sent import Duration, NewEvent, Parts
 
 EVENTS = f"{STORY}/events"
 EVENT = f"{EVENTS}/{{event}}"
@@ -27,9 +27,19 @@ class NewEvents(Fields):
 
 class EventChanges(Fields):
     text: Text | None = None
-    present: Names | None = Field(
-        default=None, description="Who was there. Null lets the company carry on from before; left out, it stays as is."
-    )
+    present: Names | None = Field(default=None, description="Who was there.")
+    hearing: Names | None = Field(default=None, description="Who hears but does not see.")
+    asleep: Names | None = Field(default=None, description="Who is there and perceives nothing.")
+    parts: Parts | None = Field(default=None, description="The passage, split exactly.")
+    duration: Duration | None = Field(default=None, description="How much time passes.")
+
+
+class Correction(Fields):
+    first: Id = Field(description="The first event to correct.")
+    last: Id | None = Field(default=None, description="The last one. If left out, only the first is corrected.")
+    present: Names | None = Field(default=None, description="Exactly who was there. If left out, those now there.")
+    add: Names = Field(default=(), description="Who was there as well.")
+    remove: Names = Field(default=(), description="Who was not there.")
 
 
 class Paging(AsOf):
@@ -72,8 +82,20 @@ def get_event(story: Story, event: str) -> StoryEvent:
 
 @topic.route("PATCH", EVENT)
 def revise_event(story: Story, event: str, body: EventChanges) -> Revised:
-    """Change an event's text, or who was there"""
+    """Change an event's text, or state something about it
+
+    A field that is left out stays as it is. Null hands any field but `text` back to inference.
+    """
     return story.revise(event, **body.sent())
+
+
+@topic.route("POST", f"{STORY}/correct")
+def correct_presence(story: Story, body: Correction) -> Added:
+    """State who was at an event or a range of them
+
+    It is one change, so one undo takes it back. What is inferred after the range follows from it.
+    """
+    return story.correct(**body.sent())
 
 
 @topic.route("DELETE", EVENT)

@@ -8,6 +8,7 @@ from storyken import limits
 from storyken.library.parts import Parts
 from storyken.library.story import Story
 from storyken.library.world import World
+from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, UNSENT, WORLD, Fields, Topic
 from storyken.story.fields import Id, Name, Names, Prose
 from storyken.story.world import Character, Entry, KnownBy
@@ -38,6 +39,7 @@ class PartChanges(Fields):
 class CharacterChanges(PartChanges):
     name: Name = UNSENT
     aliases: Names = UNSENT
+    groups: Names = UNSENT
     pronouns: Name | None = None
     sheet: str | dict[str, Any] = Field(
         default=UNSENT,
@@ -63,13 +65,14 @@ def _topic(owner: str, base: str, part: Any, changes: Any, batch: Any, listed: A
     one, many, label = ("character", "characters", "name") if part is Character else ("entry", "entries", "title")
     topic, path = Topic(f"A {owner}'s {many}"), f"{base}/{many}"
     item, which = f"{path}/{{key}}", f"`key` is the {one}'s id or {label}."
+    options: Any = AsOf if base == STORY and part is Character else Fields
 
     def parts(holder: Story | World) -> Parts[Any]:
         return holder.characters if part is Character else holder.entries
 
     @topic.route("GET", path, f"list_{owner}_{many}", f"List the {many}")
-    def list_(holder: Story | World) -> listed:
-        return listed.model_construct(**{many: parts(holder).list()})
+    def list_(holder: Story | World, query: options) -> listed:
+        return listed.model_construct(**{many: parts(holder).list(**query.sent())})
 
     @topic.route("POST", path, f"add_{owner}_{one}", f"Add one {one}")
     def add(holder: Story | World, body: part) -> part:

@@ -1,13 +1,14 @@
-"""What one viewer knows."""
+"""What one viewer knows, and who knows a thing."""
 
 from pydantic import Field
 
 from storyken import Context, Recall, limits
 from storyken.library import arguments
+from storyken.library.results import Knowledge
 from storyken.library.story import Story
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, Topic
-from storyken.story.fields import Name, Prose, Text
+from storyken.story.fields import Id, Name, Prose, Text
 
 topic = Topic("Recall and context")
 
@@ -27,6 +28,11 @@ class ContextRequest(Viewing):
     budget: arguments.Budget = Field(default=limits.DEFAULT_BUDGET, description="The most tokens to use.")
     turns: arguments.Turns = Field(default=limits.DEFAULT_TURNS, description="Recent turns to give in full.")
     moments: arguments.Moments = Field(default=limits.DEFAULT_MOMENTS, description="The most older moments to recall.")
+    replacing: Id | None = Field(default=None, description="The id of a reply that is being written again.")
+
+
+class Question(AsOf):
+    query: Prose = Field(description="A question or a statement.")
 
 
 @topic.route("POST", f"{STORY}/recall")
@@ -42,3 +48,12 @@ def context(story: Story, body: ContextRequest) -> Context:
     Give `text` or `messages` to the character's model. The receipt is for the author alone.
     """
     return story.context(**body.sent())
+
+
+@topic.route("POST", f"{STORY}/who-knows")
+def who_knows(story: Story, body: Question) -> Knowledge:
+    """Find who knows a thing, since when, and how
+
+    The answer quotes what each of them perceived, so it is for the author alone.
+    """
+    return story.who_knows(**body.sent())
