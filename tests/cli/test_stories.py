@@ -39,7 +39,7 @@ def test_revising_changes_only_what_is_given(data):
         return event["text"], event["present"]
 
     assert revised("In the well.") == ("In the well.", ["Mira"])
-    assert revised("--carry") == ("In the well.", ["Mira", "Oren"])
+    assert revised("--infer", "present") == ("In the well.", ["Mira", "Oren"])
     assert revised("--present", "") == ("In the well.", ["Mira"])
 
 
@@ -75,7 +75,7 @@ def test_checkpoints_are_saved_restored_forked_and_forgotten(say, data, ids):
         ["rewind", "s"],
         ["rewind", "s", "rain", "--all"],
         ["revise", "s", "rain"],
-        ["revise", "s", "rain", "--carry", "--present", "Mira"],
+        ["revise", "s", "rain", "--infer", "present", "--present", "Mira"],
         ["set", "s"],
         ["add", "s"],
         ["character", "update", "s", "Mira", "--sheet", "no part"],

@@ -80,8 +80,8 @@ def test_a_page_says_where_the_next_one_starts(call, story):
 def test_null_presence_differs_from_presence_left_out(call, story):
     kept = call("PATCH", f"{story}/events/b", text="It is in the well.")["event"]
     assert (kept["present"], kept["presence"]) == (["Mira"], "given")
-    carried = call("PATCH", f"{story}/events/b", present=None)["event"]
-    assert (carried["text"], carried["presence"]) == ("It is in the well.", "carried")
+    inferred = call("PATCH", f"{story}/events/b", present=None)["event"]
+    assert (inferred["text"], inferred["presence"]) == ("It is in the well.", "inferred")
 
 
 def test_a_rewind_must_say_where_to(call, client, story, timeline):

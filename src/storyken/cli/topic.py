@@ -12,6 +12,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
+from storyken.cli import streams
 from storyken.cli.report import Report
 from storyken.cli.shell import Shell
 
@@ -75,7 +76,13 @@ def _for_typer(function: Command) -> Callable[..., None]:
 
     def run(**given: Any) -> None:
         shell = take_common(**{name: given.pop(name) for name in common})
-        if report := function(shell, **given):
+        try:
+            report = function(shell, **given)
+        except KeyboardInterrupt as interrupt:  # Typer would drop its notes, which say what was saved
+            for note in getattr(interrupt, "__notes__", ()):
+                streams.tell("warning", note)
+            raise
+        if report:
             shell.show(report)
 
     parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *common.values())]

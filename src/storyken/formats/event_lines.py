@@ -5,6 +5,8 @@ from typing import Any
 
 from storyken.errors import InvalidInputError
 from storyken.formats.telling import Telling
+from storyken.story import clock
+from storyken.story.events import PLACED
 from storyken.story.fields import checked
 from storyken.story.sent import NewEvent
 
@@ -33,7 +35,7 @@ def read(values: Iterable[tuple[int, Any]]) -> Telling:
 def _items(values: Iterable[tuple[int, Any]]) -> Iterator[tuple[str, Any]]:
     """Each event, with words for where it is."""
     for line, value in values:
-        if isinstance(value, dict) and isinstance(value.get("events"), list):
+        if isinstance(value, dict) and isinstance(value.get("events"), list) and "kind" not in value:
             if others := [key for key, held in value.items() if key not in _PAGE_FIELDS and held]:
                 raise InvalidInputError(f"Line {line}: {others[0][:40]!r} is not a known field beside 'events'.")
             value = value["events"]
@@ -47,12 +49,43 @@ def _event(item: object) -> NewEvent:
     if not isinstance(item, dict):
         raise InvalidInputError('an event is an object, such as {"speaker": "Mira", "text": "Hello."}')
     fields = {key: value for key, value in item.items() if value is not None or key not in _FIELDS}
-    presence = fields.pop("presence", None)
-    if presence == "carried":
-        fields.pop("present", None)
-    elif presence not in (None, "given"):
-        raise InvalidInputError("presence: must be 'given' or 'carried'; the names go in `present`")
-    elif presence and "present" not in fields:
-        raise InvalidInputError("presence is 'given', but `present` is missing")
+    if "presence" in fields:
+        _keep_what_was_given(fields)
     event: NewEvent = checked(NewEvent, fields, "")
     return event
+
+
+def _keep_what_was_given(fields: dict[str, Any]) -> None:
+    """Turn an event as a story lists it into the event as it was sent."""
+    fields.pop("reasons", None)
+    presence, perception = _how_known(fields, "presence"), _how_known(fields, "perception")
+    kind = fields.get("kind", "line")
+    if presence == "given" and "present" not in fields:
+        raise InvalidInputError("presence is 'given', but `present` is missing")
+    has_company = kind in PLACED and not fields.get("who")
+    # A listing does not say whether these were given. Keeping them can only narrow what people perceive.
+    for name in ("hearing", "asleep"):
+        if not (has_company and fields.get(name)):
+            fields.pop(name, None)
+    if presence == "inferred" or not has_company:
+        fields.pop("present", None)
+    elif isinstance(present := fields.get("present"), list) and isinstance(asleep := fields.get("asleep"), list):
+        fields["present"] = present + asleep  # a listing's `present` is only those who perceive
+
+    if perception == "inferred":
+        fields.pop("parts", None)
+    elif isinstance(parts := fields.get("parts"), list):
+        fields["parts"] = [{k: v for k, v in p.items() if k != "start"} if isinstance(p, dict) else p for p in parts]
+    if isinstance(text := fields.get("text"), str) and text:
+        if kind == "disclose":  # the text is the entry as it read then
+            fields.pop("entry", None)
+        if kind == "time" and fields.get("duration") == clock.read(text):
+            fields.pop("duration", None)
+
+
+def _how_known(fields: dict[str, Any], name: str) -> object:
+    if (how := fields.pop(name, None)) not in (None, "given", "inferred"):
+        raise InvalidInputError(
+            f"{name}: must be 'given' or 'inferred'; the names go in `present`, and parts in `parts`"
+        )
+    return how

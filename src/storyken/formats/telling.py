@@ -1,12 +1,12 @@
 """What a transcript or a list of events holds, and the cast that it implies."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from storyken import limits
 from storyken.errors import TooLargeError
-from storyken.story.names import fold, short_forms
+from storyken.story.names import GROUP, fold, short_forms
 from storyken.story.sent import NewEvent
 
 
@@ -29,10 +29,24 @@ def spellings(written: Iterable[str]) -> dict[str, str]:
     return chosen
 
 
+def _named(event: NewEvent) -> Iterator[str]:
+    yield from filter(None, [event.speaker])
+    for names in _lists(event):
+        yield from names
+
+
+def _lists(event: NewEvent) -> Iterator[tuple[str, ...]]:
+    """Names that stand side by side, and so belong to different people."""
+    yield (*(event.present or ()), *(event.hearing or ()), *(event.asleep or ()))
+    yield tuple(name for name in event.who or () if not name.startswith(GROUP))
+    for part in event.parts or ():
+        yield (*filter(None, [part.by]), *part.to)
+
+
 def people_in(events: Sequence[NewEvent]) -> dict[str, str]:
-    """Every name that speaks or is present, in order of appearance."""
+    """Every name that speaks, is present or is the subject of an event, in order of appearance."""
     told = (event for event in events if event.kind != "note")
-    names = spellings(name for event in told for name in (event.speaker, *(event.present or ())) if name)
+    names = spellings(name for event in told for name in _named(event))
     if len(names) > limits.LIST_ITEMS:
         raise TooLargeError(f"The file names {len(names):,} people, and one import takes {limits.LIST_ITEMS:,}.")
     return names
@@ -46,7 +60,7 @@ def cast_of(events: Sequence[NewEvent]) -> tuple[list[str], list[str]]:
     names = people_in(events)
     speaking = set(map(fold, {event.speaker for event in events if event.speaker and event.kind != "note"}))
     lists_with: defaultdict[str, set[int]] = defaultdict(set)
-    for number, present in enumerate({event.present or () for event in events}):
+    for number, present in enumerate({people for event in events for people in _lists(event)}):
         for name in present:
             lists_with[fold(name)].add(number)
 

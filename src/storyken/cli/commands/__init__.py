@@ -4,6 +4,7 @@ from storyken.cli.commands import (
     asking,
     characters,
     checkpoints,
+    controls,
     entries,
     events,
     files,
@@ -14,6 +15,7 @@ from storyken.cli.commands import (
 )
 
 TOPICS = [
-    module.topic
-    for module in (starting, asking, stories, events, history, checkpoints, characters, entries, worlds, files)
+    *(module.topic for module in (starting, asking, stories, events, controls)),
+    controls.groups,
+    *(module.topic for module in (history, checkpoints, characters, entries, worlds, files)),
 ]

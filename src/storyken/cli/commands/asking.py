@@ -1,4 +1,4 @@
-"""Context and recall."""
+"""Context, recall and who knows."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +14,7 @@ from storyken.cli.topic import Topic
 
 if TYPE_CHECKING:
     from storyken import Context, Recall
+    from storyken.library.results import Knowledge
 
 topic = Topic("Ask a story")
 
@@ -37,6 +38,7 @@ def context(
         str | None, typer.Option(metavar="NAME", help="Who says the message, if not the player.")
     ] = None,
     as_of: AsOf = None,
+    replacing: Annotated[str | None, typer.Option(metavar="EVENT", help="A reply that is being written again.")] = None,
     receipt: Annotated[
         bool, typer.Option("--receipt", help="Print what went in, what was kept out and why, in place of the text.")
     ] = False,
@@ -46,7 +48,14 @@ def context(
     The message steers what is recalled. It is not added to the story.
     """
     result = shell.library.story(story).context(
-        character, text_or_input(message), budget, speaker=speaker, turns=turns, moments=moments, as_of=as_of
+        character,
+        text_or_input(message),
+        budget,
+        speaker=speaker,
+        turns=turns,
+        moments=moments,
+        as_of=as_of,
+        replacing=replacing,
     )
     return Report(result, _receipt(result) if receipt else result.text, result.warnings)
 
@@ -86,3 +95,28 @@ def _hits(found: "Recall") -> Iterator[str | Table]:
     if found.entries:
         yield ""
         yield Table(("Entry", "Why", "Text"), [(e.title or e.id, e.why, e.text) for e in found.entries])
+
+
+@topic.command("who-knows")
+def who_knows(
+    shell: Shell,
+    story: StoryKey,
+    query: Annotated[
+        str, typer.Argument(metavar="QUERY", help="A question or a statement, or - to read it from standard input.")
+    ],
+    as_of: AsOf = None,
+) -> Report:
+    """Say who knows a thing, since when, and how."""
+    result = shell.library.story(story).who_knows(text_or_input(query), as_of=as_of)
+    return Report(result, _knowers(result), result.warnings)
+
+
+def _knowers(knowledge: "Knowledge") -> Iterator[str | Table]:
+    rows = []
+    for knower in knowledge.knowers:
+        how = f"{knower.how} by {knower.told_by}" if knower.told_by else knower.how
+        rows.append((knower.character, knower.since or "the start", how, "\n".join(q.text for q in knower.quotes)))
+    yield Table(("Knows", "Since", "How", "Words"), rows, "Nobody knows.")
+    if rows and knowledge.does_not_know:
+        yield ""
+        yield f"Does not know: {', '.join(knowledge.does_not_know)}"

@@ -7,7 +7,7 @@ import typer
 
 from storyken.cli.commands import parts
 from storyken.cli.commands.parts import HolderKey, InWorld, Names, audience, holder
-from storyken.cli.parameters import OwnId, Yes, changes, given, listed
+from storyken.cli.parameters import AsOf, OwnId, Yes, changes, given, listed
 from storyken.cli.report import Report, Table
 from storyken.cli.shell import Shell
 from storyken.cli.topic import Topic
@@ -20,6 +20,9 @@ topic = Topic(parts.PANEL, "character", "Add, list, show, update and remove char
 
 Key = Annotated[str, typer.Argument(metavar="CHARACTER", help="Their id or name.")]
 Aliases = Annotated[list[str] | None, typer.Option("--alias", metavar="NAMES", help="All their other names.")]
+Groups = Annotated[
+    list[str] | None, typer.Option("--group", metavar="NAMES", help="All the groups that they start in.")
+]
 Pronouns = Annotated[str | None, typer.Option(metavar="TEXT", help="Such as she/her.")]
 Sheet = Annotated[
     list[str] | None,
@@ -62,6 +65,7 @@ def _described(held: "Story | World", character: "Character") -> Report:
         "Name": character.name,
         "Aliases": ", ".join(character.aliases),
         "Pronouns": character.pronouns,
+        "Groups": ", ".join(character.groups),
     }
     view: list[str | Table] = [Table.of(fields)]
     if rows := [(title, names.audience(part.known_by), part.text) for title, part in character.sheet.items()]:
@@ -77,20 +81,23 @@ def add(
     world: InWorld = False,
     aliases: Aliases = None,
     pronouns: Pronouns = None,
+    groups: Groups = None,
     sheet: Sheet = None,
     known_by: KnownBy = None,
     id: OwnId = None,
 ) -> Report:
     """Add a character."""
     held = holder(shell, key, world)
-    fields = given(id=id, aliases=listed(aliases), pronouns=pronouns, sheet=_sheet(sheet, known_by))
+    fields = given(
+        id=id, groups=listed(groups), aliases=listed(aliases), pronouns=pronouns, sheet=_sheet(sheet, known_by)
+    )
     return _described(held, held.characters.add(name, **fields))
 
 
 @topic.command("list")
-def list_characters(shell: Shell, key: HolderKey, world: InWorld = False) -> Report:
+def list_characters(shell: Shell, key: HolderKey, world: InWorld = False, as_of: AsOf = None) -> Report:
     """List the characters."""
-    cast = holder(shell, key, world).characters.list()
+    cast = holder(shell, key, world).characters.list(as_of=as_of)
     rows = [(c.id, c.name, ", ".join(c.aliases), c.pronouns, ", ".join(c.sheet)) for c in cast]
     none = "There are no characters yet. Make one with `storyken character add`."
     return Report({"characters": cast}, Table(("Id", "Name", "Aliases", "Pronouns", "Sheet"), rows, none))
@@ -112,6 +119,7 @@ def update(
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="A new main name.")] = None,
     aliases: Aliases = None,
     pronouns: Pronouns = None,
+    groups: Groups = None,
     sheet: Sheet = None,
     known_by: KnownBy = None,
     drop: Annotated[list[str] | None, typer.Option(metavar="PART", help="Take a part off the sheet.")] = None,
@@ -121,7 +129,12 @@ def update(
     Only what is given changes. New wording for a part does not change who knows it.
     """
     wanted = changes(
-        ["pronouns"], name=name, aliases=listed(aliases), pronouns=pronouns, sheet=_sheet(sheet, known_by, drop)
+        ["pronouns"],
+        name=name,
+        groups=listed(groups),
+        aliases=listed(aliases),
+        pronouns=pronouns,
+        sheet=_sheet(sheet, known_by, drop),
     )
     held = holder(shell, key, world)
     return _described(held, held.characters.update(character, **wanted))

@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from datetime import datetime
+from functools import cached_property
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, StrictBool, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, StrictBool, model_validator
 
+from storyken.formats.export.details import read_details
 from storyken.story.changes import Track
-from storyken.story.events import Kind
-from storyken.story.fields import Id, Label, Model, Name, Text, checked
+from storyken.story.events import Details, Kind
+from storyken.story.fields import Id, Label, Model, Name, Text
 from storyken.story.names import VIEWERS, refuse_reserved
-from storyken.story.sent import NewEvent
 from storyken.story.world import Character, Entry, Options, Part
 
 
@@ -48,29 +49,28 @@ StoredEntry = Annotated[Entry, AfterValidator(_identified)]
 
 
 class EventBody(Model):
+    """Its other fields are those of `Details`."""
+
+    model_config = ConfigDict(extra="allow")
+
     id: Id
     kind: Kind
     text: Text
-    speaker: Id | None = None
-    name: Name | None = None
-    present: tuple[Id, ...] | None = None
-    pair: tuple[Id, ...] | None = None
-    place: Name | None = None
-    date: Name | None = None
+
+    @cached_property
+    def details(self) -> Details:
+        return read_details(self.kind, self.text, self.model_extra or {})
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        if (self.speaker is None) != (self.name is None):
-            raise ValueError("a speaker has both an id, in `speaker`, and a `name`")
-        refuse_reserved(self.name or "")
-        sent = {"kind": self.kind, "speaker": self.name, "text": self.text, "place": self.place, "date": self.date}
-        checked(NewEvent, sent, "")
+        _ = self.details
         return self
 
 
 class RecordItem(Model):
     number: Number
     origin: Number | None = None
+    batch: Position = 0
     copied: StrictBool = False
     event: EventBody | None = None
     character: StoredCharacter | None = None
@@ -83,6 +83,8 @@ class RecordItem(Model):
             raise ValueError("a record holds exactly one of event, character, entry and options")
         if self.origin and (not self.event or self.origin > self.number):
             raise ValueError("only an event has an origin, which is the number of its first version")
+        if self.batch and not self.event:
+            raise ValueError("only an event has a batch")
         if self.copied and (self.event or self.options):
             raise ValueError("only a character or an entry can be copied from a world")
         return self

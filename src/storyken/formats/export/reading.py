@@ -9,7 +9,6 @@ from storyken.formats.export.replay import replay
 from storyken.store.checkpoints import Checkpoint
 from storyken.store.log import ChangeRow, Record
 from storyken.story.changes import Splice, unpack
-from storyken.story.events import Details
 from storyken.story.fields import checked
 from storyken.story.layer import record_kind
 from storyken.story.world import Setting
@@ -61,5 +60,4 @@ def _record(item: RecordItem) -> Record:
         kind = record_kind(piece, item.copied)
         return Record(number, number, getattr(piece, "id", ""), kind, "", piece.model_dump_json())
     assert event is not None
-    details = Details(event.speaker, event.name, event.present, event.pair, event.place, event.date)
-    return Record(number, item.origin or number, event.id, event.kind, event.text, details.dump())
+    return Record(number, item.origin or number, event.id, event.kind, event.text, event.details.dump(), item.batch)
