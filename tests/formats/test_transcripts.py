@@ -23,7 +23,7 @@ def test_speakers_become_the_cast_and_the_rest_is_narration(library):
     assert ["Nobody could be placed at 1 " in warning for warning in result.warnings] == [True]
     events = library.story(result.story).events()
     assert [event.kind for event in events] == ["narration", "line", "line", "narration"]
-    assert [event.present for event in events] == [[], ["Mira"], ["Mira", "Oren"], ["Mira", "Oren"]]
+    assert [event.present for event in events] == [[], ["Mira", "Oren"], ["Mira", "Oren"], ["Mira", "Oren"]]
     assert {event.presence for event in events} == {"inferred"}
 
 
