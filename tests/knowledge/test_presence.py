@@ -29,6 +29,16 @@ def test_an_aside_in_a_one_character_story_does_not_carry_on(chat):
     assert companies(chat, line("Tam", []), RAIN) == [["Tam"], ["Mira", "Tam"]]
 
 
+@pytest.mark.parametrize("given", [{"kind": "scene", "present": ["Tam"]}, line("Tam", ["Bram"])])
+def test_a_scene_or_a_third_person_parts_the_two_of_a_one_character_story(chat, given):
+    assert "Mira" not in companies(chat, given, RAIN)[1]
+
+
+def test_a_passage_at_which_nobody_could_be_placed_is_warned_of(story):
+    assert "Nobody could be placed at 1 of" in story.add(RAIN).warnings[0]
+    assert story.add([line("Mira"), RAIN]).warnings == []
+
+
 def test_a_third_voice_ends_the_one_character_rule_until_it_is_retracted(chat):
     chat.add([line("Bram", ["Tam"], id="third"), RAIN | {"id": "rain"}])
     assert chat.event("rain").present == ["Bram", "Tam"]
@@ -58,9 +68,9 @@ def test_the_last_known_company_carries_on_and_a_speaker_joins_it(story):
     )
     assert [(event.present, event.presence) for event in story.events()] == [
         (["Mira", "Oren"], "given"),
-        ([], "carried"),
-        (["Mira", "Oren"], "carried"),
-        (["Mira", "Oren", "Tam"], "carried"),
+        ([], "given"),
+        (["Mira", "Oren"], "inferred"),
+        (["Mira", "Oren", "Tam"], "inferred"),
     ]
 
 
@@ -80,7 +90,8 @@ def test_changing_who_was_there_changes_what_carried_on_from_it(story):
 
 def test_a_scene_tells_its_place_and_date_to_whoever_walks_in(story):
     heading = {"id": "scene", "kind": "scene", "place": "The cellar", "date": "3 May"}
-    story.add([heading, line("Mira", id="alone"), line("Oren", id="arrives")])
+    story.add([heading, line("Mira", id="alone")])
+    story.add(line("Oren", id="arrives"))
     assert heard(story, "Oren") == ["gap", "scene", "arrives"]
     assert story.recall("Oren", "well")[0].when == "The cellar, 3 May"
     assert "Tam" not in who_is_told(story, "cellar")

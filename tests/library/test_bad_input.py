@@ -84,7 +84,7 @@ def test_an_unusable_value_is_refused_in_a_short_printable_message(library, stor
         ({"text": "Hm.", "kind": "thought"}, "'line', 'narration'"),
         ({"text": "Hm.", "kind": "line"}, "needs a speaker"),
         ({"text": " \n"}, "text is empty"),
-        ({"text": "Hm.", "place": "Mill"}, "only a scene"),
+        ({"text": "Hm.", "place": "Mill"}, "has no place"),
         ({"kind": "scene", "speaker": "Mira"}, "no speaker"),
         ({"text": "Hm.", "id": "a/b"}, "web address"),
         ({"text": "H\0m."}, "NUL"),

@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
-from tests.promises.material import QUERIES
+from tests.promises.material import BLANK, QUERIES
 
 # Few turns leave most of a short story to be recalled; the small budgets cut lines and sheets short.
 SHAPES = ({"budget": 200, "turns": 2}, {"budget": 450, "turns": 1, "moments": 3}, {"budget": 16_000, "turns": 2})
-EVENT_FIELDS = ("id", "kind", "speaker", "text", "present", "place", "date")
+EVENT_FIELDS = ("id", "kind", *BLANK)
 
 
 def told(story, viewer, as_of=None, receipts=False):
@@ -21,7 +21,15 @@ def told(story, viewer, as_of=None, receipts=False):
 def shown(story, as_of=None):
     """What the author sees of the story."""
     info = story.info(as_of=as_of)
-    return story.events(as_of=as_of), info.cast, info.places, info.player, info.shared_history
+    return (
+        story.events(as_of=as_of),
+        info.cast,
+        info.places,
+        info.groups,
+        info.elapsed,
+        info.player,
+        info.shared_history,
+    )
 
 
 def sent(event):
@@ -39,5 +47,16 @@ def retold(library, state):
         entries=[unversioned(entry) for entry in state.entries.values()],
         **unversioned(state.options),
     )
-    story.add([sent(event) for event in state.events])
+    waiting, earlier = [], set()
+    for event in state.events:
+        # A rule can outlive what it is about, but cannot be told without it.
+        gone = [{"id": each, "kind": "note", "text": "Gone."} for each in event["events"] or () if each not in earlier]
+        waiting += [*gone, sent(event)]
+        earlier.add(event["id"])
+        if gone:
+            story.add(waiting)
+            waiting = []
+        for stand_in in gone:
+            story.retract(stand_in["id"])
+    story.add(waiting)
     return story

@@ -1,7 +1,8 @@
 """Does the same random things to real stories and to the reference, and checks that they agree.
 
 Each promise is a subclass that adds its own checks. A new feature adds its rules here and its meaning to
-`reference.py`, and every promise then covers it. `PROMISES=long pytest tests/promises` searches much further.
+`reference.py`, and every promise then covers it. The reference reads no text, so the rules that place people by it
+are off here: `test_exact_undo_inferred.py` has them on. `PROMISES=long pytest tests/promises` searches much further.
 """
 
 import itertools
@@ -10,14 +11,17 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 from hypothesis.stateful import run_state_machine_as_test as run_machine
 
 import storyken
+from storyken.knowledge.placing import actions, prose, talk
+from storyken.story.inferred import Placing
 from tests.embedders import HashEmbedder
 from tests.promises import material, reference
 from tests.promises.answers import sent, unversioned
@@ -26,16 +30,24 @@ from tests.promises.material import picks
 LONG = os.environ.get("PROMISES") == "long"
 
 
-def run(machine, examples):
-    chosen = settings(
+def searching(examples, **more):
+    """A failure is made as small as it can be only in a long search, since that takes minutes."""
+    return settings(
         max_examples=examples * (8 if LONG else 1),
-        stateful_step_count=40 if LONG else 25,
+        phases=[Phase.generate, Phase.shrink] if LONG else [Phase.generate],
         derandomize=True,
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),
+        **more,
     )
-    run_machine(machine, settings=chosen)
+
+
+def run(machine, examples):
+    with ExitStack() as stack:
+        for module, name in ((talk, "from_line"), (prose, "from_narration"), (actions, "from_actions")):
+            stack.enter_context(patch.object(module, name, lambda *_: Placing()))
+        run_machine(machine, settings=searching(examples, stateful_step_count=40 if LONG else 25))
 
 
 def picked(items, pick):
@@ -87,6 +99,8 @@ class Stories(RuleBasedStateMachine):
     def worded(self, fields):
         """With a text that has been used before, or else a new one with its own mark."""
         text = fields["text"]
+        if text == "":
+            return fields
         if isinstance(text, int) and self.texts:
             return {**fields, "text": picked(self.texts, text)}
         self.texts.append(f"{text} {material.mark(next(self.numbers))}")
@@ -142,12 +156,23 @@ class Stories(RuleBasedStateMachine):
     @has_events
     @rule(pick=picks, text=material.wordings)
     def reword(self, pick, text):
-        self.revise(pick % len(self.now.events), self.worded({"text": text}))
+        if picked(self.now.events, pick)["text"]:
+            self.revise(pick % len(self.now.events), self.worded({"text": text}))
+
+    @has_events
+    @rule(
+        kind=st.sampled_from(["learn", "never_learn", "forget"]),
+        who=material.addressees,
+        about=st.lists(picks, min_size=1, max_size=4),
+    )
+    def rule_on_events(self, kind, who, about):
+        events = sorted({picked(self.now.events, pick)["id"] for pick in about})
+        self.append([material.BLANK | {"kind": kind, "who": who, "events": events}])
 
     @has_events
     @rule(pick=picks, present=material.presences)
     def change_who_was_there(self, pick, present):
-        if picked(self.now.events, pick)["kind"] != "note":
+        if picked(self.now.events, pick)["kind"] in reference.WITH_PRESENCE:
             self.revise(pick % len(self.now.events), {"present": present})
 
     def revise(self, position, changes):
@@ -261,7 +286,7 @@ class Stories(RuleBasedStateMachine):
         holders = {key for key, model in self.models.items() if any(e["origin"] in origins for e in model.ever_held())}
         assert {story.id for story in self.story.purge(event_id).stories} == holders
         for model in self.models.values():
-            model.purge(origins)
+            model.purge(origins, next(self.numbers))
         self.erased()
 
     @precondition(lambda self: len(self.models) > 1)

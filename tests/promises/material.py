@@ -31,20 +31,35 @@ words = st.lists(st.sampled_from(WORDS), min_size=1, max_size=6).map(" ".join)
 wordings = st.one_of(words, words, words.map(lambda text: f"{text}. " * 12), picks)
 
 
+BLANK = dict.fromkeys(["speaker", "present", "place", "date", "duration", "who", "events", "group"]) | {"text": ""}
+individuals = st.sampled_from([["Mira"], ["Tam"], ["Mira", "Tam"]])
+addressees = individuals | st.just(["#guild"])
+
+
 @st.composite
 def events(draw):
-    kind = draw(st.sampled_from(["line"] * 5 + ["narration", "narration", "scene", "time", "note"]))
-    return {
-        "kind": kind,
+    common = ["line"] * 7 + ["narration", "narration", "scene", "time"]
+    kind = draw(st.sampled_from([*common, "note", "enter", "leave", "disclose", "join", "quit"]))
+    event = BLANK | {"kind": kind}
+    if kind in ("join", "quit"):
+        return event | {"who": draw(individuals), "group": "guild"}
+    if kind == "leave":
+        return event | {"who": draw(individuals)}
+    if kind in ("enter", "disclose"):
+        return event | {"who": draw(individuals if kind == "enter" else addressees), "text": draw(wordings)}
+    return event | {
         "speaker": draw(st.sampled_from(DECLARED * 3 + NEWCOMERS)) if kind == "line" else None,
         "text": draw(wordings),
         "present": None if kind == "note" else draw(presences),
         "place": draw(st.sampled_from([None, "the chapel", "the river"])) if kind == "scene" else None,
         "date": draw(st.sampled_from([None, "dawn"])) if kind == "scene" else None,
+        "duration": draw(st.sampled_from([None, 3_600, 86_400])) if kind == "time" else None,
     }
 
 
-audiences = st.sampled_from(["everyone", "owner", "author", ["Mira"], ["Tam"], ["Tam", "reader"], ["narrator"]])
+audiences = st.sampled_from(
+    ["everyone", "owner", "author", ["Mira"], ["Tam"], ["Tam", "reader"], ["narrator"], ["#guild"]]
+)
 entries = st.fixed_dictionaries(
     {
         "id": st.sampled_from(["first", "second", "third", "fourth"]),

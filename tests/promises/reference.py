@@ -8,7 +8,9 @@ from dataclasses import dataclass, field, replace
 
 ROLES = ("reader", "narrator", "author")
 PASSAGES = ("line", "narration")
-AWAY = "away"
+MARKERS = ("enter", "leave")
+WITH_PRESENCE = (*PASSAGES, "scene", "time")
+PLACED = (*WITH_PRESENCE, *MARKERS)
 
 
 @dataclass(frozen=True)
@@ -29,71 +31,112 @@ class State:
 
     def companies(self):
         """Who is there at each event."""
+        return [company for company, _ in self._placed()]
+
+    def _placed(self):
+        """For each event: who is there, and whom it moves if it is a marker."""
         player = self.options["player"]
         pair = set(self.characters) if len(set(self.characters) - {player}) == 1 else set()
-        companies, company, just_the_pair = [], pair, bool(pair)
+        left, just_the_pair = None, bool(pair)
         for event in self.events:
-            speaker = {event["speaker"]} - {None}
-            just_the_pair = just_the_pair and speaker <= pair
-            if event["kind"] == "note":
-                companies.append(set())
+            kind, speaker, who = event["kind"], {event["speaker"]} - {None}, set(event["who"] or ())
+            if kind not in PLACED:
+                yield set(), set()
                 continue
+            just_the_pair = just_the_pair and speaker <= pair
+            carried = pair if left is None else left
             if event["present"] is not None:
                 company = speaker | set(event["present"])
-            elif just_the_pair:
-                company = pair
-            elif event["kind"] == "scene":
-                company = set()
+            elif kind == "scene":
+                company = pair if just_the_pair else set()
             else:
-                company = company | speaker
-            companies.append(company)
-        return companies
+                company = carried | speaker | (who if kind == "enter" else set())
+            yield company, who - (left or set()) if kind == "enter" else who & company
+            aside = event["present"] is not None and kind != "scene" and just_the_pair and company <= pair
+            left = company | (carried & pair) if aside else company - (who if kind == "leave" else set())
+
+    def _controlled(self, viewer):
+        """The viewer's groups, and by position each event that a control gives them or takes from them."""
+        groups, ruled = set(), {}
+        for position, event in enumerate(self.events):
+            if event["kind"] in PLACED or {viewer, *groups}.isdisjoint(event["who"] or ()):
+                continue
+            if event["kind"] == "disclose":
+                ruled[position] = True
+            elif event["group"]:
+                (groups.add if event["kind"] == "join" else groups.discard)(f"#{event['group']}")
+            for at, earlier in enumerate(self.events[:position]):
+                if earlier["id"] in (event["events"] or ()):
+                    ruled[at] = event["kind"] == "learn"
+        return groups, ruled
+
+    def there(self, viewer):
+        everywhere = viewer in ROLES or self.options["shared_history"]
+        companies = zip(self.events, self.companies(), strict=True)
+        return [event["kind"] in PLACED if everywhere else viewer in company for event, company in companies]
 
     def perceived(self, viewer):
         """For each event, whether the viewer has a view of it."""
-        if viewer in ("author", "narrator"):
-            return [True] * len(self.events)
-        if viewer == "reader" or self.options["shared_history"]:
-            return [event["kind"] != "note" for event in self.events]
-        perceived, heading = [viewer in company for company in self.companies()], None
-        for position, event in enumerate(self.events):
-            if event["kind"] == "scene":
-                heading = position if event["present"] is None else None
-            if perceived[position] and heading is not None:
+        there, ruled = self.there(viewer), self._controlled(viewer)[1]
+        perceived, heading = [], None
+        for position, (event, (_, moved)) in enumerate(zip(self.events, self._placed(), strict=True)):
+            kind = event["kind"]
+            steers = viewer in ("author", "narrator") and kind in ("note", "disclose")
+            shows = bool(moved) if kind in MARKERS else kind in (*PLACED, "note", "disclose")
+            perceived.append(shows and ruled.get(position, there[position] or steers))
+            if kind == "scene":
+                heading = position if event["present"] is None and ruled.get(position, True) else None
+            if perceived[position] and there[position] and heading is not None:
                 perceived[heading] = True  # whoever walks into a scene sees where they are
         return perceived
 
     def experience(self, viewer):
-        """All that the timeline may tell the viewer: their views, who was there, and where they were away."""
-        lived = []
-        for event, company, seen in zip(self.events, self.companies(), self.perceived(viewer), strict=True):
+        """All that the timeline may tell the viewer: their views, who was there, and that they were away, how long."""
+        lived, lost, seconds = [self._controlled(viewer)[0]], set(), 0
+        for event, placed, there, seen in zip(
+            self.events, self._placed(), self.there(viewer), self.perceived(viewer), strict=True
+        ):
             if seen:
-                lived.append((event, company))
-            elif event["kind"] in PASSAGES and lived[-1:] != [AWAY]:
-                lived.append(AWAY)
-        return lived
+                lived += [(lost, seconds), (event, placed, there)]
+                lost, seconds = set(), 0
+            elif event["kind"] in (*PASSAGES, "time"):
+                lost.add((event["kind"] == "time", there))
+                seconds += 0 if there else event["duration"] or 0
+        return [*lived, lost]
+
+    def knows(self, viewer, known_by, owner):
+        if viewer == "author" or known_by == "everyone":
+            return True
+        if known_by in ("owner", "author"):
+            return known_by == "owner" and viewer == owner
+        return not {viewer, *self._controlled(viewer)[0]}.isdisjoint(known_by)
+
+    def purged(self, origins, version=None):
+        """Without these events. With a version, presence is also stated wherever someone would be let in."""
+        kept = [
+            (e, company) for e, company in zip(self.events, self.companies(), strict=True) if e["origin"] not in origins
+        ]
+        state = replace(self, events=[event for event, _ in kept])
+        for at, (event, company) in enumerate(kept if version else ()):
+            if event["kind"] in WITH_PRESENCE and state.companies()[at] - company:
+                state = state.spliced(at, at + 1, [event | {"present": sorted(company), "version": version}])
+        return state
 
     def views(self, viewer):
         return [event for event, seen in zip(self.events, self.perceived(viewer), strict=True) if seen]
 
     def lore(self, viewer):
         """The entries and the sheet parts that the viewer knows."""
-        entries = [entry for entry in self.entries.values() if knows(viewer, entry["known_by"], entry["owner"])]
+        entries = [entry for entry in self.entries.values() if self.knows(viewer, entry["known_by"], entry["owner"])]
         return entries + [
             {"of": name, "title": title, **part}
             for name, character in self.characters.items()
             for title, part in character["sheet"].items()
-            if knows(viewer, part["known_by"], name)
+            if self.knows(viewer, part["known_by"], name)
         ]
 
     def texts(self):
         return [item["text"] for item in (*self.events, *self.lore("author"))]
-
-
-def knows(viewer, known_by, owner):
-    if viewer == "author" or known_by == "everyone":
-        return True
-    return viewer == owner if known_by == "owner" else known_by != "author" and viewer in known_by
 
 
 @dataclass
@@ -124,9 +167,9 @@ class Story:
     def ever_held(self):
         return [event for state in self.states for event in state.events]
 
-    def purge(self, origins):
+    def purge(self, origins, version):
         def without(state):
-            return replace(state, events=[event for event in state.events if event["origin"] not in origins])
+            return state.purged(origins)
 
-        self.become(without(self.now))
+        self.become(self.now.purged(origins, version))
         self.states, self.undoable = [*map(without, self.states)], [*map(without, self.undoable)]

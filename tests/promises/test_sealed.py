@@ -63,7 +63,9 @@ class Sealed(Stories):
             self.put_events(position + 1, [event])
 
     def rewrite_unseen(self, pick, text):
-        for position in self.somewhere(pick, lambda at: not self.now.perceived(self.viewer)[at]):
+        for position in self.somewhere(
+            pick, lambda at: self.now.events[at]["text"] and not self.now.perceived(self.viewer)[at]
+        ):
             self.revise(position, self.worded({"text": text}))
 
     def move_others(self, pick, company):
@@ -71,7 +73,7 @@ class Sealed(Stories):
 
         def fits(at):
             event = self.now.events[at]
-            return event["kind"] != "note" and self.unnoticed(at, at + 1, [event | changes])
+            return event["kind"] in reference.WITH_PRESENCE and self.unnoticed(at, at + 1, [event | changes])
 
         for position in self.somewhere(pick, fits):
             self.revise(position, changes)
@@ -82,13 +84,13 @@ class Sealed(Stories):
 
     def write_unknown_entry(self, entry):
         versions = filter(None, [entry, self.now.entries.get(entry["id"])])
-        if not any(reference.knows(self.viewer, e["known_by"], e["owner"]) for e in versions):
+        if not any(self.now.knows(self.viewer, e["known_by"], e["owner"]) for e in versions):
             self.write_entry(entry)
 
     def write_unknown_sheet(self, pick, title, part):
         owner = picked(self.now.characters.values(), pick)
         versions = filter(None, [part, owner["sheet"].get(title)])
-        if not any(reference.knows(self.viewer, p["known_by"], owner["name"]) for p in versions):
+        if not any(self.now.knows(self.viewer, p["known_by"], owner["name"]) for p in versions):
             self.write_sheet(pick, title, part)
 
 

@@ -57,7 +57,7 @@ def test_each_missed_stretch_is_one_gap_line(library):
     pattern = "--++---+-"
     story.add([{"text": sentence(n), "present": ["Oren" if c == "+" else "Mira"]} for n, c in enumerate(pattern)])
     kinds = [item.kind for item in section(story.context("Oren"), "recent")]
-    assert kinds == ["gap", "narration", "narration", "gap", "narration", "gap"]
+    assert kinds == ["gap", "bridge", "narration", "narration", "gap", "bridge", "narration", "gap"]
 
 
 def test_the_last_turns_steer_recall_when_the_message_says_little(library):

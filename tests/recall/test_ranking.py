@@ -156,7 +156,7 @@ def test_a_hit_says_when_and_admits_doubt_after_an_absence(library):
         [
             {"kind": "scene", "place": "The mill", "date": "3 March", "present": ["Mira", "Oren"]},
             {"kind": "time", "text": "An hour later"},
-            {"text": "The wheel stopped."},
+            {"text": "The wheel stopped.", "present": ["Mira", "Oren"]},
             {"text": "Mira went on alone.", "present": ["Mira"]},
             {"text": "The heron flew off.", "present": ["Mira", "Oren"]},
         ]

@@ -134,7 +134,8 @@ class Cast:
                 continue
             if not people:
                 warnings.append(
-                    f"{written!r} is not in the cast, so it places nobody until someone of that very name speaks or is added."
+                    f"{written!r} is not in the cast, so it places nobody "
+                    "until someone of that very name speaks or is added."
                 )
             present.add(people[0] if people else self.newcomer(written))
         return tuple(sorted(present)), warnings

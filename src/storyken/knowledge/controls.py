@@ -36,11 +36,13 @@ def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
         elif details.entry:
             found.entries[details.entry] = event.kind == "learn"
         else:
-            ruled.update(dict.fromkeys(details.events or (), (event.origin, event.kind == "learn")))
-    for event_id, (made, known) in ruled.items():
-        # An id can be used again, and a rule is not about an event that was told after it.
-        if (target := timeline.by_id.get(event_id)) and target.origin < made:
-            found.events[target.number] = known
+            ruled.update(dict.fromkeys(details.events or (), (position, event.kind == "learn")))
+    rules = {target.number: rule for event_id, rule in ruled.items() if (target := timeline.by_id.get(event_id))}
+    numbers = timeline.number.values[:end]
+    for position in np.flatnonzero(np.isin(numbers, list(rules))).tolist() if rules else ():
+        made, known = rules[numbers.item(position)]
+        if position < made:  # an id can be used again, and a rule is not about an event that comes after it
+            found.events[numbers.item(position)] = known
     return found
 
 

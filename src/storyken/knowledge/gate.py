@@ -10,7 +10,7 @@ from storyken.knowledge.cast import Cast, Viewer
 from storyken.knowledge.controls import Controls, controls
 from storyken.knowledge.moment import Company
 from storyken.knowledge.presence import Presence
-from storyken.knowledge.sight import NONE, PartialViews, Sight, moved_by, sight
+from storyken.knowledge.sight import NONE, PartialViews, Sight, for_each_marker, moved_by, sight
 from storyken.knowledge.viewpoint import Bridge, Lore, Person, View, Viewpoint, Withheld
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE, ENTER, LINE, NARRATION, SCENE, TIME
@@ -153,11 +153,13 @@ class Gate:
         kind = timeline.kind.values[: self.end]
         absent = ~there & (((kind <= NARRATION) & ~timeline.silent.values[: self.end]) | (kind == TIME))
         returned = np.diff(absent.cumsum()[at], prepend=0) > 0
-        entered = set()
-        for order in np.flatnonzero(kind[at] == ENTER).tolist():
-            if not self.viewer.ids.isdisjoint(moved_by(timeline.events[at[order]], self.presence, at[order])):
-                returned[order] = True
-                entered.add(order)
+
+        def comes(position: int) -> bool:
+            return not self.viewer.ids.isdisjoint(moved_by(timeline.events[position], self.presence, position))
+
+        entered = kind[at] == ENTER
+        entered[entered] = for_each_marker(timeline, self.presence, at[entered], comes)
+        returned |= entered
         arrives = np.zeros(len(positions), bool)
         arrives[lived[returned]] = True
 
@@ -167,8 +169,9 @@ class Gate:
             forgotten = there[:position] & self.sight.missed[:position] if not order else None
             first = forgotten is not None and not forgotten.any()
             seconds = 0 if not order else int(timeline.seconds.values[left:position][absent[left:position]].sum())
-            woke = bool(order) and not self.viewer.ids.isdisjoint(self._company(position - 1).asleep)
-            note = timeline.texts.values[self.sight.text[position]] if order in entered else None
+            lost = np.flatnonzero(absent[left:position])[:1].tolist() if order else []
+            woke = any(not self.viewer.ids.isdisjoint(self._company(left + at).asleep) for at in lost)
+            note = timeline.texts.values[self.sight.text[position]] if entered[order] else None
             return Bridge(first, woke, seconds, (), note)
 
         return arrives, bridge
@@ -187,7 +190,8 @@ class Gate:
         if last < 0:
             return frozenset(() if since else self.cast.pair or ()), since
         told = self.presence.before(last + 1)
-        gone = (told.during.here | told.during.asleep).difference(*told.after or ())
+        after = told.after or Company()
+        gone = (told.during.here | told.during.asleep) - after.here - after.asleep
         apart = not self.cast.options.shared_history and not self.viewer.ids.isdisjoint(gone)
         return self._visible(self._company(last)) - gone, since or apart
 

@@ -116,6 +116,12 @@ class _Teller:
             moment = moment._replace(text=_blanked(moment.text, private))
             speech = [span for span in speech if moment.text[span.start : span.stop].strip()]
 
+            # To anyone else nothing happened, so it does not bring the speaker in among them, or wake them.
+            silent = event._replace(details=replace(details, private=private)).silent
+            if silent and speaker and details.present is None and there.get(speaker) != "here" and there:
+                stays = Move(speaker, there.get(speaker, "away"), "said nothing aloud", AFTER)
+                return Placing((stays,)), private, seconds
+
         said = NOTHING_TO_PLACE
         if event.kind in PASSAGES:
             said = talk.from_line(moment) if event.kind == "line" else prose.from_narration(moment, speech)

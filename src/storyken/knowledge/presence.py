@@ -5,12 +5,17 @@ import numpy as np
 from storyken.knowledge.moment import REACH, Company
 from storyken.knowledge.standing import Identify, Standing, company, following, senses, speaking
 from storyken.story.columns import Column, Ints, Numbering
-from storyken.story.events import PLACED, Details, Kind
+from storyken.story.events import LEAVE, PLACED, Details, Kind
 from storyken.story.inferred import Move
 from storyken.story.timeline import Timeline
 
-# Notes and controls lie between the events that rules count, so a reach is bounded in positions too.
-SPAN = 2 * REACH
+
+def _spanned(kinds: Ints) -> int:
+    """How many of these events a move can span. Notes and controls do not count, however many lie between."""
+    size = 2 * REACH
+    while size < len(kinds) and np.count_nonzero(kinds[:size] <= LEAVE) <= REACH:
+        size *= 4
+    return min(size, len(kinds))
 
 
 class Presence:
@@ -53,18 +58,22 @@ class Presence:
         self._standing.splice(start, stop + shift, codes)
         fresh = self._standings.values[len(self._company_of.values) :]
         self._company_of.extend(self.companies.numbers(standing.during for standing in fresh))
-        first = max(0, start - SPAN)
+        first = self._reach_before(start)
         self._company.splice(first, stop + shift, self._corrected(first, stop, len(events)))
 
     def before(self, position: int) -> Standing:
         """What the events before this position pass on."""
         return self._standings.values[self._standing.values.item(position - 1) if position else 0]
 
+    def passed_on(self, positions: Ints) -> Ints:
+        """A number for what `before` gives at each position: the same number for the same standing."""
+        return np.where(positions > 0, self._standing.values[positions - 1], 0)
+
     def codes(self, end: int) -> Ints:
         """For each of the first `end` events, its place in `companies`, were the story to end there."""
-        if not self._timeline.reaches_back.values[end : end + SPAN].any():
+        if not self._timeline.reaches_back.values[end : self._reach_after(end)].any():
             return self._company.values[:end]
-        first = max(0, end - SPAN)
+        first = self._reach_before(end)
         return np.concatenate([self._company.values[:first], self._corrected(first, end, end)])
 
     def everyone(self) -> frozenset[str]:
@@ -72,9 +81,15 @@ class Presence:
         codes = np.flatnonzero(np.bincount(self._company.values)).tolist()
         return frozenset(person for code in codes for people in self.companies.values[code] for person in people)
 
+    def _reach_before(self, position: int) -> int:
+        return position - _spanned(self._timeline.kind.values[:position][::-1])
+
+    def _reach_after(self, position: int) -> int:
+        return position + _spanned(self._timeline.kind.values[position:])
+
     def _corrected(self, start: int, stop: int, end: int) -> Ints:
         codes: Ints = self._company_of.values[self._standing.values[start:stop]]
-        reaching = start + np.flatnonzero(self._timeline.reaches_back.values[start : min(end, stop + SPAN)])
+        reaching = start + np.flatnonzero(self._timeline.reaches_back.values[start : min(end, self._reach_after(stop))])
         for position in reaching.tolist():
             for move in self._timeline.events[position].details.placing.moves:
                 for earlier in self._reached(position, move):
@@ -87,7 +102,7 @@ class Presence:
     def _reached(self, position: int, move: Move) -> list[int]:
         events, person = self._timeline.events, self.identify(move.person)
         reached, later, left = [], events[position], -move.when
-        for earlier in range(position - 1, max(-1, position - SPAN), -1):
+        for earlier in range(position - 1, -1, -1):
             event = events[earlier]
             if event.kind not in PLACED:
                 continue

@@ -9,7 +9,7 @@ from storyken.knowledge.cast import Cast, Viewer
 from storyken.knowledge.controls import Controls
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.views import perceived
-from storyken.story.columns import Column, Flags, Ints
+from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE, ENTER, LEAVE, NARRATION, NOTE, SCENE, Event
 from storyken.story.timeline import Timeline
 
@@ -32,17 +32,22 @@ class PartialViews:
 
     def __init__(self, timeline: Timeline, viewer: Viewer, cast: Cast) -> None:
         self._timeline, self._ids, self._cast = timeline, viewer.ids, cast
-        self._known = Column(width=(2,))  # by record number and sense: 0 if not yet made, else the text's number + 2
+        # In order of key: twice the record's number, and one more if they see. The last key stands for none.
+        self._keys, self._texts = np.array([np.iinfo(np.int64).max]), np.array([NONE])
 
     def texts(self, positions: Ints, sees: Flags) -> Ints:
-        numbers, senses = self._timeline.number.values[positions], sees.astype(np.intp)
-        self._known.grow(int(numbers.max(initial=0)) + 1)
-        known = self._known.values
-        for at in np.flatnonzero(known[numbers, senses] == 0).tolist():
-            event = self._timeline.events[positions[at]]
-            view = perceived(event, self._ids, bool(sees[at]), namer(event, self._cast))
-            known[numbers[at], senses[at]] = 2 + (NONE if view is None else self._timeline.texts.number(view))
-        texts: Ints = known[numbers, senses] - 2
+        keys = 2 * self._timeline.number.values[positions].astype(np.int64) + sees
+        places = self._keys.searchsorted(keys)
+        texts: Ints = self._texts[places]
+        new = np.flatnonzero(self._keys[places] != keys)
+        if len(new):
+            new = new[keys[new].argsort()]
+            for at in new.tolist():
+                event = self._timeline.events[positions[at]]
+                view = perceived(event, self._ids, bool(sees[at]), namer(event, self._cast))
+                texts[at] = NONE if view is None else self._timeline.texts.number(view)
+            self._keys = np.insert(self._keys, places[new], keys[new])
+            self._texts = np.insert(self._texts, places[new], texts[new])
         return texts
 
 
@@ -80,9 +85,9 @@ def sight(
             for c in presence.companies.values
         ]
         sense = np.array(by_company, np.int8)[company] * placed
-    there = sense > _ABSENT
+    there, sees, scenes = sense > _ABSENT, sense == _SEES, kind == SCENE
 
-    known = there.copy()
+    known = there & (sees | ~scenes)
     known[ruled.disclosures] = True
     if viewer.role in ("author", "narrator"):
         known |= (kind == NOTE) | (kind == DISCLOSE)
@@ -98,20 +103,33 @@ def sight(
         parted = np.flatnonzero(known & passages & (timeline.parted.values[:end] | (sense == _HEARS)))
         if len(parted):
             text[parted] = partial.texts(parted, sense[parted] == _SEES)
-    for position in np.flatnonzero(known & placed & (kind >= ENTER)).tolist():
-        wording = (
-            _marker(timeline.events[position], presence, position, cast, viewer) if sense[position] == _SEES else None
-        )
-        text[position] = NONE if wording is None else timeline.texts.number(wording)
 
-    # A scene with no `present` tells its place and date to whoever witnesses any of it.
-    scenes = kind == SCENE
+    def marked(position: int) -> int:
+        wording = _marker(timeline.events[position], presence, position, cast, viewer)
+        return NONE if wording is None else timeline.texts.number(wording)
+
+    markers = np.flatnonzero(known & placed & (kind >= ENTER))
+    text[markers] = np.where(sense[markers] == _SEES, for_each_marker(timeline, presence, markers, marked), NONE)
+
+    # A scene with no `present` tells its place and date to whoever sees any of it.
     headings = scenes & ~known & ~barred & ~timeline.given.values[:end]
     if headings.any():
         starts = np.flatnonzero(scenes)
-        headings[starts] &= np.logical_or.reduceat(there & (text != NONE), starts)
+        headings[starts] &= np.logical_or.reduceat(sees & (text != NONE), starts)
         text[headings] = timeline.text.values[:end][headings]
     return Sight(text, there, passages & ~known & ~timeline.silent.values[:end], company)
+
+
+def for_each_marker(timeline: Timeline, presence: Presence, positions: Ints, work: Callable[[int], int]) -> Ints:
+    """The result of `work` at each position. A game repeats the same few comings and goings, so each is done once."""
+    if not len(positions):
+        return positions
+    alike = timeline.kind.values[positions].astype(np.int64)
+    standings = presence.passed_on(positions), presence.passed_on(positions + 1)
+    for column in (timeline.party.values[positions], timeline.text.values[positions], *standings):
+        _, first, alike = np.unique(alike * (int(column.max()) + 1) + column, return_index=True, return_inverse=True)
+    results: Ints = np.array([work(position) for position in positions[first].tolist()])[alike]
+    return results
 
 
 def moved_by(event: Event, presence: Presence, position: int) -> list[str]:
@@ -120,7 +138,8 @@ def moved_by(event: Event, presence: Presence, position: int) -> list[str]:
     who = [presence.identify(person) for person in event.details.who or ()]
     if event.kind == "enter":
         return [person for person in who if before.after is None or person not in before.after.here]
-    return [person for person in who if any(person in people for people in presence.before(position + 1).during)]
+    during = presence.before(position + 1).during
+    return [person for person in who if person in during.here | during.asleep]  # nobody sees an eavesdropper go
 
 
 def _marker(event: Event, presence: Presence, position: int, cast: Cast, viewer: Viewer) -> str | None:

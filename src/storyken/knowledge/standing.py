@@ -60,13 +60,17 @@ def following(before: Standing, kind: Kind, details: Details, identify: Identify
     who = [identify(person) for person in details.who or ()]
     if kind == "enter":
         people.update(dict.fromkeys(who, "here"))
+    inside = {person for person, sense in people.items() if sense == "here" or details.present is not None}
     for move in placing.moves:
         if move.when != AFTER:
             people[identify(move.person)] = move.to
-    if details.hearing is not None or details.asleep is not None:
-        people = {person: "away" if sense == "away" else "here" for person, sense in people.items()}
-        people.update(dict.fromkeys(map(identify, details.hearing or ()), "hearing"))
-        people.update(dict.fromkeys(map(identify, details.asleep or ()), "asleep"))
+    for person, sense in people.items():
+        if sense == "asleep" and details.asleep is not None:
+            people[person] = "here"
+        elif sense == "hearing" and details.hearing is not None:  # a call that ends does not bring the caller in
+            people[person] = "here" if person in inside else "away"
+    people.update(dict.fromkeys(map(identify, details.hearing or ()), "hearing"))
+    people.update(dict.fromkeys(map(identify, details.asleep or ()), "asleep"))
     for person in map(identify, speaking(details)):
         if people.get(person) != "hearing":
             people[person] = "here"

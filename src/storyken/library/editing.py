@@ -1,20 +1,22 @@
 """Changes to the timeline: adding, revising and taking away events."""
 
-from collections import ChainMap
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from storyken.errors import ConflictError, InvalidInputError
 from storyken.knowledge.cast import Cast
-from storyken.knowledge.standing import following as following_from
+from storyken.knowledge.standing import following
 from storyken.knowledge.stating import stated
 from storyken.library.draft import NEW_BATCH, Draft
 from storyken.library.results import Added, Moved, Revised
 from storyken.library.showing import shown
+from storyken.story import clock
 from storyken.story.authoring import new_id
 from storyken.story.events import PASSAGES, PLACED, Details, Event
 from storyken.story.fields import checked
 from storyken.story.sent import NewEvent
+from storyken.story.timeline import Timeline
 
 _REVISABLE = ("present", "hearing", "asleep", "parts", "duration")
 
@@ -29,7 +31,9 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
         text, key = item.text, (item.kind, item.speaker, item.present, item.hearing, item.asleep)
         is_plain = not (item.parts is not None or item.who or item.place or item.date or item.duration is not None)
         if not (details := plain.get(key) if is_plain else None):
-            text, details, problems = stated(item, cast, ChainMap(new, live.timeline.by_id))
+            again = item.id in live.timeline.by_id  # a rule may be sent again after what it is about has gone
+            earlier = {e for e in item.events or () if again or e in new or _stands_before(live.timeline, e, start)}
+            text, details, problems = stated(item, cast, earlier)
             warnings.update(dict.fromkeys(problems))
             if is_plain:
                 plain[key] = details
@@ -46,10 +50,13 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
     events = shown(live, [positions[i] if i in positions else live.timeline.position(i) for i in ids])
     unseen = sum(e.kind in PASSAGES and e.presence == "inferred" and not e.present for e in events)
     if unseen and not live.options.shared_history:
-        warnings[
-            f"Nobody could be placed at {unseen:,} of the passages, so only the reader has them. Send `present`."
-        ] = None
+        warning = f"Nobody could be placed at {unseen:,} of the passages, so only the reader has them. Send `present`."
+        warnings[warning] = None
     return Added(events, [*warnings])
+
+
+def _stands_before(timeline: Timeline, event_id: str, position: int) -> bool:
+    return event_id in timeline.by_id and (position == len(timeline) or timeline.position(event_id) < position)
 
 
 def _content(event: Event, cast: Cast) -> object:
@@ -74,9 +81,14 @@ def revise(draft: Draft, event_id: str, changes: Mapping[str, object]) -> Revise
         raise InvalidInputError(f"A {old.kind} event cannot be revised. Retract it, and add another.")
     # The event's own people are already resolved, so these stand in for them while the rest is checked.
     speaker, who = old.details.name if old.kind in PLACED else None, ["someone"] if old.details.who else None
-    text = "" if changes.get("parts") else old.text
-    fields = {"kind": old.kind, "speaker": speaker, "who": who, "text": text, **changes}
-    wanted: NewEvent = checked(NewEvent, fields, "event")
+    changes = _with_time_in_step(old, changes)
+    fields = {"kind": old.kind, "speaker": speaker, "who": who, "text": old.text, **changes}
+    wanted: NewEvent = checked(
+        NewEvent, fields | {"text": changes.get("text", "")} if changes.get("parts") else fields, "event"
+    )
+    if wanted.parts and "text" not in changes:
+        with suppress(InvalidInputError):  # parts that only split the text leave its spacing as it is
+            wanted = checked(NewEvent, fields, "event")
     details, warnings = old.details, list[str]()
     if not who and (changed := [name for name in _REVISABLE if name in changes]):
         bare = wanted.model_copy(update={"speaker": None})
@@ -87,6 +99,17 @@ def revise(draft: Draft, event_id: str, changes: Mapping[str, object]) -> Revise
         draft.put_events(position, position + 1, [old._replace(text=wanted.text, details=details)])
         draft.save()
     return Revised(shown(live, [position])[0], warnings)
+
+
+def _with_time_in_step(old: Event, changes: Mapping[str, object]) -> Mapping[str, object]:
+    """Where a time event's words were written from its duration, a change to either carries to the other."""
+    if old.details.duration is None or old.text != clock.later(old.details.duration):
+        return changes
+    if changes.get("duration") is not None:
+        return {"text": "", **changes}
+    text = changes.get("text")
+    restated = isinstance(text, str) and text != old.text and clock.read(text) is not None
+    return {"duration": None, **changes} if restated else changes
 
 
 def correct(
@@ -117,25 +140,25 @@ def correct(
 
 
 def cut_out(draft: Draft, position: int) -> None:
-    """Take an event away without letting anyone into what follows, as its `present` or its exit may have kept them out."""
-    live, events = draft.live, draft.live.timeline.events
-    following = next((at for at in range(position + 1, len(events)) if events[at].kind in PLACED), None)
-    kept: list[Event] = []
-    if following is not None and (details := events[following].details).present is None and not details.who:
-        now = live.presence.companies.values[live.presence.codes(len(events))[following]]
-        without = following_from(
-            live.presence.before(position), events[following].kind, details, live.presence.identify
-        )
-        if not (without.during.here <= now.here and without.during.hearing <= now.here | now.hearing):
-            present, (hearing, asleep) = (
-                tuple(sorted(frozenset().union(*now))),
-                (tuple(sorted(s)) or None for s in now[1:]),
-            )
-            pinned = events[following]._replace(
-                details=replace(details, present=present, hearing=hearing, asleep=asleep)
-            )
-            kept = [*events[position + 1 : following], pinned]
-    draft.put_events(position, position + 1 + len(kept), kept)
+    """Take an event away. Wherever that would let someone into what follows, state who was there."""
+    presence, events = draft.live.presence, draft.live.timeline.events
+    codes, standing = presence.codes(len(events)), presence.before(position)
+    pinned: dict[int, Event] = {}
+    for at in range(position + 1, len(events)):
+        was = presence.before(at)
+        if (standing.after, standing.crowded) == (was.after, was.crowded):
+            break
+        event, now = events[at], presence.companies.values[codes[at]]
+        details = event.details
+        would = following(standing, event.kind, details, presence.identify).during
+        lets_in = not (would.here <= now.here and would.hearing <= now.here | now.hearing)
+        if lets_in and event.kind in PLACED and not details.who:
+            hearing, asleep = (tuple(sorted(people)) or None for people in now[1:])
+            details = replace(details, present=tuple(sorted(frozenset().union(*now))), hearing=hearing, asleep=asleep)
+            pinned[at] = event._replace(details=details)
+        standing = following(standing, event.kind, details, presence.identify)
+    stop = max(pinned, default=position) + 1
+    draft.put_events(position, stop, [pinned.get(at, events[at]) for at in range(position + 1, stop)])
     draft.save()
 
 

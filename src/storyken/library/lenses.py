@@ -79,7 +79,10 @@ class Lenses:
         # Entrances and exits marked just after a reply still stand when that reply is written again.
         while replacing and end < timeline.end(as_of) and timeline.events[end].kind in ("enter", "leave"):
             end += 1
-        return Gate(timeline, self._presence, self._cast, viewer, end, self.partial, left_out)
+        cast, met = self._cast, self._presence.before(end).met
+        if met != cast.speakers:
+            cast = Cast(cast.setting, cast.options, met)
+        return Gate(timeline, self._presence, cast, viewer, end, self.partial, left_out)
 
     def lens(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Lens:
         def make() -> Lens:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from storyken.errors import StorageError
+from storyken.knowledge.message import as_perceived
 from storyken.knowledge.sight import foreseen
 from storyken.knowledge.viewpoint import Person
 from storyken.library.engine import Engine
@@ -59,6 +60,8 @@ def context(
             # A newcomer goes by the name that the caller used, as they do on a line.
             stranger = Person(person, speaker, (), None, {}) if person and speaker else None
             asked = request._replace(speaker=lens.lore.people.get(person or "", stranger))
+            if (message := as_perceived(lens.gate, asked.message, asked.speaker)) != asked.message:
+                asked, query = asked._replace(message=message), ask(message, encoder)
             chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), query, asked)
             return write(lens.viewpoint, chosen, asked, lens.withheld, _with_notice(warnings, query))
 

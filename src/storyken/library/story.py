@@ -167,7 +167,7 @@ class Story:
         add: Iterable[str] = (),
         remove: Iterable[str] = (),
     ) -> Added:
-        """State who was at an event or a range of them: exactly these, or those now there with some added or removed."""
+        """State who was at an event or a range of them: exactly these, or those now there, more or fewer."""
         first = checked(Id, first, "first")
         people = checked(Names | None, present, "present"), checked(Names, add, "add"), checked(Names, remove, "remove")
         with self._engine.changing(self.id, "correct") as draft:

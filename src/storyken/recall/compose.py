@@ -132,7 +132,7 @@ class _Page:
                 line = line.worded(
                     history.line(viewpoint, index, view._replace(text=tokens.clip(view.text, room, keep_end=True)))
                 )
-            self._recent.extendleft([item for item in (line, *gap) if self._take(item, limit)])
+            self._recent.extendleft([item for item in (line, *reversed(gap)) if self._take(item, limit)])
             self._waiting.popleft()
             self.first_recent -= 1
 

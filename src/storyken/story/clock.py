@@ -60,6 +60,11 @@ def read(text: str) -> int | None:
     return None if total is None else int(min(total, _LONGEST))
 
 
+def later(seconds: int) -> str:
+    """The words of a time event that was given only a duration."""
+    return f"{say(max(0, seconds)).capitalize()} later"
+
+
 def say(seconds: int) -> str:
     """The two largest units, as in "2 days and 3 hours"."""
     units = ("year", "month", "day", "hour", "minute", "second")

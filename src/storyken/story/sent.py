@@ -98,7 +98,7 @@ class NewEvent(Model):
             texts = (part.get("text") if isinstance(part, Mapping) else getattr(part, "text", "") for part in parts)
             return {**implied, **value, "text": " ".join(text for text in texts if isinstance(text, str))}
         if isinstance(duration := value.get("duration"), int | str) and isinstance(seconds := _seconds(duration), int):
-            return {"kind": "time", **value, "text": f"{clock.say(max(0, seconds)).capitalize()} later"}
+            return {"kind": "time", **value, "text": clock.later(seconds)}
         return implied | dict(value)
 
     @model_validator(mode="after")

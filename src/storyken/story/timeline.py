@@ -19,9 +19,11 @@ class Timeline:
     def __init__(self, texts: Numbering[str]) -> None:
         self.texts = texts
         self.voices = Numbering[Voice]()
+        self._parties = Numbering[tuple[str, ...] | None]()
         self.events: list[Event] = []
         self.by_id: dict[str, Event] = {}
         self.number, self.text, self.voice = Column(), Column(), Column()
+        self.party = Column()  # the same number for the same `who`
         self.kind, self.seconds = Column(np.int8), Column(np.int64)
         self.given, self.parted, self.reaches_back, self.silent = (Column(np.bool_) for _ in range(4))
 
@@ -37,9 +39,9 @@ class Timeline:
 
         distinct = Numbering[Details]()
         codes = np.array(distinct.numbers([event.details for event in new]), np.intp)
-        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 5)[codes]
+        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 6)[codes]
         for column, values in zip(
-            (self.voice, self.seconds, self.given, self.parted, self.reaches_back), facts.T, strict=True
+            (self.voice, self.seconds, self.given, self.parted, self.reaches_back, self.party), facts.T, strict=True
         ):
             column.splice(start, stop, values)
         silent = np.zeros(len(new), bool)
@@ -70,7 +72,8 @@ class Timeline:
     def _facts(self, details: Details) -> tuple[int, ...]:
         reaches_back = any(move.when < 0 for move in details.placing.moves)
         voice = self.voices.number((details.speaker, details.name))
-        return voice, details.seconds or 0, details.present is not None, bool(details.private), reaches_back
+        party = self._parties.number(details.who)
+        return voice, details.seconds or 0, details.present is not None, bool(details.private), reaches_back, party
 
     def places(self, end: int) -> list[str | None]:
         return [d.place or d.placing.place for d in dict.fromkeys(event.details for event in self.events[:end])]
