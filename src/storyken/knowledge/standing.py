@@ -80,7 +80,8 @@ def following(before: Standing, kind: Kind, details: Details, identify: Identify
     pair = set(map(identify, details.pair or ()))
     # In a one-character story, one passage given to one of the two does not part them. A scene given so does.
     if details.present is not None and kind != "scene" and not crowded and pair.issuperset(people):
-        people = dict.fromkeys(pair.intersection(pair if before.after is None else before.after.here), "here") | people
+        for person in pair.intersection(pair if before.after is None else before.after.here):
+            people.setdefault(person, "here")
     for move in placing.moves:
         if move.when == AFTER:
             people[identify(move.person)] = move.to
