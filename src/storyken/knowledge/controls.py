@@ -18,6 +18,9 @@ class Controls:
     disclosures: list[int] = field(default_factory=list)  # positions
     entries: dict[str, bool] = field(default_factory=dict)  # known or not, whatever *known by* says
     events: dict[int, bool] = field(default_factory=dict)  # by record number: known or not, whoever was there
+    # The id of the latest rule on each entry and each event, by their ids.
+    granted: dict[str, str] = field(default_factory=dict)
+    granted_events: dict[str, str] = field(default_factory=dict)
 
 
 def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
@@ -34,7 +37,7 @@ def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
         elif details.group:
             (found.groups.add if event.kind == "join" else found.groups.discard)(group_id(details.group))
         elif details.entry:
-            found.entries[details.entry] = event.kind == "learn"
+            found.entries[details.entry], found.granted[details.entry] = event.kind == "learn", event.id
         else:
             ruled.update(dict.fromkeys(details.events or (), (position, event.kind == "learn")))
     rules = {target.number: rule for event_id, rule in ruled.items() if (target := timeline.by_id.get(event_id))}
@@ -43,6 +46,7 @@ def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
         made, known = rules[numbers.item(position)]
         if position < made:  # an id can be used again, and a rule is not about an event that comes after it
             found.events[numbers.item(position)] = known
+            found.granted_events[timeline.events[position].id] = timeline.events[made].id
     return found
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from storyken.knowledge.cast import Cast
-from storyken.knowledge.moment import REACH, Earlier, Moment
+from storyken.knowledge.moment import REACH, Company, Earlier, Moment
 from storyken.knowledge.perceiving.private import private_spans
 from storyken.knowledge.placing import actions, prose, quotes, talk
 from storyken.knowledge.presence import Presence
@@ -114,7 +114,8 @@ class _Teller:
             private = private_spans(moment, speech)
         if private:
             moment = moment._replace(text=_blanked(moment.text, private))
-            speech = [span for span in speech if moment.text[span.start : span.stop].strip()]
+            if speech and details.parts is None:  # a name in a thought must not decide who speaks
+                speech = quotes.attribute(moment)
 
             # To anyone else nothing happened, so it does not bring the speaker in among them, or wake them.
             silent = event._replace(details=replace(details, private=private)).silent
@@ -122,10 +123,11 @@ class _Teller:
                 stays = Move(speaker, there.get(speaker, "away"), "said nothing aloud", AFTER)
                 return Placing((stays,)), private, seconds
 
-        said = NOTHING_TO_PLACE
+        said, done = NOTHING_TO_PLACE, actions.from_actions(moment)
+        if done.new_scene and event.kind == "narration":
+            moment = moment._replace(company=Company(), together=0)
         if event.kind in PASSAGES:
             said = talk.from_line(moment) if event.kind == "line" else prose.from_narration(moment, speech)
-        done = actions.from_actions(moment)
         if said == done == NOTHING_TO_PLACE:
             return NOTHING_TO_PLACE, private, seconds
 
@@ -144,8 +146,10 @@ class _Teller:
         """What the author stated wins over what the words suggest."""
         if event.details.present is not None:
             return move.person in given and (move.when == AFTER or (move.when == NOW and move.to != "away"))
+        if move.to in ("away", "asleep") and move.person in pair:
+            return move.sure
         if move.to == "away":
-            return move.sure or move.person not in pair
+            return True
         if move.person in self.standing.sent_off and move.person != self._identify(event.details.speaker or ""):
             return move.sure and event.kind != "line"
         return True

@@ -49,7 +49,8 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
     positions = {event_id: position for position, event_id in enumerate(new, start)}
     events = shown(live, [positions[i] if i in positions else live.timeline.position(i) for i in ids])
     unseen = sum(e.kind in PASSAGES and e.presence == "inferred" and not e.present for e in events)
-    if unseen and not live.options.shared_history:
+    # Scene-setting before anyone appears is usual. Much of a batch reaching nobody is worth a word.
+    if unseen * 3 > len(events) and not live.options.shared_history:
         warning = f"Nobody could be placed at {unseen:,} of the passages, so only the reader has them. Send `present`."
         warnings[warning] = None
     return Added(events, [*warnings])

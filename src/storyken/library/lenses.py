@@ -105,6 +105,15 @@ class Lenses:
         key = (lens.lore, encoder.name)
         return _remembered(self._catalogues, key, lambda: Catalogue(lens.lore, self.entries(encoder)))
 
+    def all_entries(self, lens: Lens, encoder: Encoder) -> Catalogue:
+        """A catalogue in which pinned and keyed entries are found by meaning too."""
+
+        def make() -> Catalogue:
+            plain = [entry.model_copy(update={"pinned": False, "keys": ()}) for entry in lens.lore.entries]
+            return Catalogue(Lore(plain, lens.lore.people), self.entries(encoder))
+
+        return _remembered(self._catalogues, (lens.lore, f"all {encoder.name}"), make)
+
     def passages(self, encoder: Encoder) -> Index:
         if encoder.name not in self._passages:
             self._passages[encoder.name] = Index(self._timeline.texts, encoder, self._shelf)

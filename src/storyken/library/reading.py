@@ -37,7 +37,7 @@ def recall(engine: Engine, story: str, character: str, text: str, limit: int, as
                 called = [*catalogue.keyed([text]), *catalogue.meant(query)]
             known = [EntryHit(entry.id, entry.title, entry.text, why) for entry, why in called[:limit]]
             hits = moments.hits(corpus, rank(corpus, query, limit))
-            return Recall(hits, known, method(query), _with_notice(warnings, query))
+            return Recall(hits, known, method(query), with_notice(warnings, query))
 
     return engine.encoders.run(work)
 
@@ -63,12 +63,12 @@ def context(
             if (message := as_perceived(lens.gate, asked.message, asked.speaker)) != asked.message:
                 asked, query = asked._replace(message=message), ask(message, encoder)
             chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), query, asked)
-            return write(lens.viewpoint, chosen, asked, lens.withheld, _with_notice(warnings, query))
+            return write(lens.viewpoint, chosen, asked, lens.withheld, with_notice(warnings, query))
 
     return engine.encoders.run(work)
 
 
-def _with_notice(warnings: list[str], query: Query) -> list[str]:
+def with_notice(warnings: list[str], query: Query) -> list[str]:
     return [*warnings, _UNREAD] if query.unread else warnings
 
 

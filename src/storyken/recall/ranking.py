@@ -13,7 +13,7 @@ from storyken.models.embedder import Vectors
 from storyken.recall.corpus import Corpus
 from storyken.recall.distinct import Distinct
 from storyken.recall.query import Query
-from storyken.recall.signals import BROAD, CLOSE, examine, survey
+from storyken.recall.signals import BROAD, CLOSE, Survey, examine, survey
 from storyken.story.columns import Ints
 
 Method = Literal["word vectors", "sentence vectors", "keywords"]
@@ -68,18 +68,32 @@ def best(scores: Vectors, count: int) -> Ints:
     return top[scores[top] > -np.inf]
 
 
+def _rough(corpus: Corpus, query: Query, surveyed: Survey) -> Vectors:
+    # Not `@`: on a long story BLAS would wake its threads, which costs more than it saves.
+    rough: Vectors = np.einsum("s,sp->p", _weights(method(query))[0], surveyed.signals)
+    rough += corpus.recency
+    if query.meaning is None:
+        rough[~surveyed.signals[[0, 2, 7, 8]].any(axis=0)] = -np.inf
+    return rough
+
+
+def _fine(corpus: Corpus, query: Query, surveyed: Survey, chosen: Ints) -> Vectors:
+    scores: Vectors = _weights(method(query))[1] @ examine(corpus, query, surveyed, chosen) + corpus.recency[chosen]
+    return scores
+
+
+def scored(corpus: Corpus, query: Query, surveyed: Survey, count: int) -> tuple[Ints, Vectors]:
+    """The likeliest passages in story order, repeats and all, and their scores."""
+    chosen = np.sort(best(_rough(corpus, query, surveyed), count))
+    return chosen, _fine(corpus, query, surveyed, chosen) if len(chosen) else np.zeros(0, np.float32)
+
+
 def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) -> Ranking:
     """The best passages among the first `before`, or among all."""
     if not limit or not corpus.count or before == 0:
         return Ranking([])
-    broad, close = _weights(method(query))
     surveyed = survey(corpus, query)
-    # Not `@`: on a long story BLAS would wake its threads, which costs more than it saves.
-    rough = np.einsum("s,sp->p", broad, surveyed.signals)
-    rough += corpus.recency
-    rough = rough[:before]
-    if query.meaning is None:
-        rough[~surveyed.signals[[0, 2, 7, 8], :before].any(axis=0)] = -np.inf
+    rough = _rough(corpus, query, surveyed)[:before]
 
     found: list[Found] = []
     distinct = Distinct(corpus)
@@ -87,7 +101,7 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
         chosen = best(rough, max(CANDIDATES, limit + limit // 4) << attempt)
         if not len(chosen):
             break
-        scores = close @ examine(corpus, query, surveyed, chosen) + corpus.recency[chosen]
+        scores = _fine(corpus, query, surveyed, chosen)
         if found:
             scores = scores - max(0, scores.max() - found[-1].score)
         order = (-scores).argsort(kind="stable")

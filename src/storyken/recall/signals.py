@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from storyken.models.embedder import Vectors
 from storyken.recall import bits, words
 from storyken.recall.corpus import Corpus
+from storyken.recall.index import Index
 from storyken.recall.query import Query
 from storyken.story.columns import Ints
 
@@ -113,6 +114,16 @@ def _names(corpus: Corpus, query: Query) -> tuple[Vectors, list[int]]:
     return named, naming
 
 
+def matched_terms(survey: Survey) -> tuple[Ints | slice, Vectors]:
+    """The terms that are matched word by word, and their shares."""
+    weight = survey.weight.astype(np.float32)
+    if len(weight) <= _MATCHED_TERMS:
+        return slice(None), weight
+    # A word that no passage holds can still match by meaning, but must not crowd out those that do.
+    terms = np.argsort(-weight * np.where(survey.holding, 1, 0.6), kind="stable")[:_MATCHED_TERMS]
+    return terms, weight[terms] / weight[terms].sum()
+
+
 def examine(corpus: Corpus, query: Query, survey: Survey, chosen: Ints) -> Vectors:
     """One row for each of BROAD and CLOSE, one column for each chosen passage."""
     signals = np.zeros((len(BROAD) + len(CLOSE), len(chosen)), np.float32)
@@ -120,19 +131,13 @@ def examine(corpus: Corpus, query: Query, survey: Survey, chosen: Ints) -> Vecto
     broad[:] = survey.signals.take(chosen, axis=1)
     start, traits = corpus.run_start[chosen], corpus.traits[chosen]
     if len(query.terms):
-        terms: Ints | slice = slice(None)
-        weight = survey.weight.astype(np.float32)
-        if len(weight) > _MATCHED_TERMS:
-            # A word that no passage holds can still match by meaning, but must not crowd out those that do.
-            terms = np.argsort(-weight * np.where(survey.holding, 1, 0.6), kind="stable")[:_MATCHED_TERMS]
-            weight = weight[terms] / weight[terms].sum()
-
+        terms, weight = matched_terms(survey)
         window = np.minimum(np.maximum(chosen + _WINDOW, start), corpus.run_end[chosen])
         wanted = np.zeros(corpus.count, bool)
         wanted[window] = True
         (passages,) = wanted.nonzero()
         places = passages.searchsorted(window)
-        blocks, firsts = _block_matches(corpus, query, terms, passages)
+        blocks, firsts = word_matches(corpus.index, query, terms, corpus.text[passages], not corpus.all_legible)
 
         match = np.maximum.reduceat(blocks, firsts).take(places, axis=0)
         previous = match[1] @ weight
@@ -157,9 +162,11 @@ def examine(corpus: Corpus, query: Query, survey: Survey, chosen: Ints) -> Vecto
     return signals
 
 
-def _block_matches(corpus: Corpus, query: Query, terms: Ints | slice, passages: Ints) -> tuple[Vectors, Ints]:
-    """For each block of a few words and each term, how close the nearest word is; and each passage's first block."""
-    texts, sizes = corpus.text[passages].tolist(), corpus.size[passages]
+def word_matches(
+    index: Index, query: Query, terms: Ints | slice, numbers: Ints, exact_too: bool
+) -> tuple[Vectors, Ints]:
+    """For each block of a few words and each term, how close the nearest word is; and each text's first block."""
+    texts, sizes = numbers.tolist(), index.size.values[numbers]
     counts = (sizes + (_BLOCK - 1)) // _BLOCK
     firsts, ends = counts.cumsum() - counts, sizes.cumsum()
     # Each block's words are one column of a table. A passage's last block repeats its last word to fill the column.
@@ -169,8 +176,8 @@ def _block_matches(corpus: Corpus, query: Query, terms: Ints | slice, passages: 
 
     closeness = None
     if query.vectors is not None:
-        closeness = bits.closest(bits.finer(query.vectors[terms]), corpus.index.words(texts), table)
-        if corpus.all_legible:
+        closeness = bits.closest(bits.finer(query.vectors[terms]), index.words(texts), table)
+        if not exact_too:
             return closeness, firsts
-    same = (corpus.index.terms(texts)[table] == query.terms[terms, None, None]).any(axis=1).T * _SAME_TERM
+    same = (index.terms(texts)[table] == query.terms[terms, None, None]).any(axis=1).T * _SAME_TERM
     return same if closeness is None else np.maximum(closeness, same), firsts

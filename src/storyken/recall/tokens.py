@@ -7,7 +7,7 @@ from collections.abc import Collection
 from storyken.recall import words
 
 _LETTERS_AND_SPACES = (string.ascii_letters + " ").encode()
-_SENTENCE = re.compile(r".+?(?:[.!?…]+[\"'”’*]*\s+|[。！？\n]|$)", re.DOTALL)
+SENTENCE = re.compile(r".+?(?:[.!?…]+[\"'”’*]*\s+|[。！？\n]|$)", re.DOTALL)
 _ASCII = bytes(range(128))
 
 
@@ -33,6 +33,6 @@ def clip(text: str, room: int, keep_end: bool = False) -> str:
 
 def excerpt(text: str, room: int, terms: Collection[int]) -> str:
     """As much as fits, starting at the sentence that holds most of these terms."""
-    sentences = list(_SENTENCE.finditer(text))
+    sentences = list(SENTENCE.finditer(text))
     start = max(sentences, key=lambda sentence: len({t for t in words.read(sentence[0])[0] if t in terms})).start()
     return clip("…" + text[start:] if start else text, room)
