@@ -46,6 +46,20 @@ def rows(table):
 
 
 EXITS = """
+Mira | Mira> *She mounts her mare and rides to Highmoor.*
+Mira | Mira> *skips out of the clubroom*
+Mira | Mira> *walks out of the observatory*
+Mira | Mira> *gathers her things and climbs the stairs to her room*
+Mira | Mira> *grabs her keys* Wish me luck! *The door slams behind her.*
+Mira | Mira> "I fold." Mira pushed back her chair and went to check on the baby.
+Oren | Oren> *He shoulders his axe and trudges off into the pines.*
+Oren | Oren> *draws his sword and slips back out into the night*
+Oren | Oren> Oren bowed and withdrew, closing the door softly behind him.
+Oren | Oren takes the bucket out to the yard for water.
+Oren | Oren takes a candle and descends into the crypt.
+Oren | Mira sends Oren to fetch water.
+Kit | Kit> I excuse myself and go looking for the cook.
+Mira Oren | Mira and Oren head up to bed, leaving Kit by the fire.
 Mira | Mira> *leaves the room*
 Mira | Mira> *leaves*
 Kit | Kit> *leave*
@@ -119,6 +133,23 @@ Mira Oren Tess | Everyone but Kit leaves.
 """
 
 LOOK_ALIKES = """
+Mira> *heads to safer topics*
+Mira> *returns to knitting*
+Mira> *walks to the window and looks out*
+Mira> *steps out of the way*
+Mira> *slips out of the dress*
+Mira> *runs out of patience*
+Mira> *stares off into the distance*
+Mira> *takes the letter out to show Oren*
+Mira> *goes to check on Oren*
+Mira> *goes to find a seat*
+Mira> *leaves the book on the table*
+Mira> *turns to Highmoor's envoy*
+Mira> *The door closes behind her.* Now we can talk.
+Mira> I'm going to go get a degree in law.
+Mira> I'm calling about half of them liars.
+Mira finds Oren in the kitchen.
+Bram is at the market.
 Mira> *she leaves the key on the table*
 Oren> *he left her speechless*
 Mira> *enters the code*
@@ -222,6 +253,12 @@ Oren walks away from the table and stokes the fire.
 """
 
 ENTRANCES = """
+Bram shoulders the door open, snow on his hat.
+Bram lets himself in and drops his bag.
+The door bangs open and Bram stamps in, shaking off the rain.
+Bram climbs back up from the cellar.
+Bram is at the corner table.
+Oren waits in the hall with Bram.
 Bram walks in.
 The door bangs open and Bram bursts into the room.
 Bram enters, shaking the rain from his hat.
@@ -252,6 +289,8 @@ Bram wanders over and sits down.
 """
 
 SLEEPS = """
+Mira> *curls up and is out like a light*
+Mira> Mira drank until her head hit the table and she passed out.
 Mira> *falls asleep*
 Mira> *yawns and dozes off*
 Mira> *Her eyes close and she drifts off to sleep.*
@@ -499,3 +538,30 @@ def test_in_a_one_character_story_someone_who_leads_the_way_hears_the_answer(lib
 
 def test_a_deed_in_the_next_room_is_seen_by_those_it_is_aimed_at(tell):
     assert set(tell("Mira> *walks into the bedroom and lights a candle, glancing back at you*")[0].present) == ROOM
+
+
+def test_the_story_goes_to_where_someone_is_found(tell):
+    told = tell("Mira> *leaves*", "Kit> *leaves*", "Kit finds Mira in the garden.")
+    assert set(told[-1].present) == {"Kit", "Mira"}
+
+
+def test_cutting_back_to_a_sleeper_does_not_wake_them(tell):
+    told = tell("Mira> *falls asleep*", "Meanwhile, in the stable, Bram saddles a horse.", "Oren> We leave tonight.")
+    assert (set(told[-1].present), told[-1].asleep) == (ROOM - {"Mira"}, ["Mira"])
+
+
+def test_someone_sent_away_who_walks_into_the_next_room_is_gone(tell):
+    assert "Oren" not in tell("Mira> Oren, leave us.", "Oren> *salutes and steps into the hallway*")[-1].present
+
+
+def test_a_door_that_closes_behind_a_newcomer_does_not_send_them_out(tell):
+    assert "Bram" in tell("Bram walks in.", "The door closes behind him.")[-1].present
+
+
+def test_a_first_line_that_ends_in_stepping_out_is_an_exit(tell):
+    told = tell("Bram> *his phone buzzes* Sorry. *steps out into the hallway*")
+    assert set(told[-1].present) == ROOM
+
+
+def test_a_note_that_someone_is_on_the_phone_lets_them_only_hear(tell):
+    assert tell("Bram> (on the phone) Where are you?")[0].hearing == ["Bram"]

@@ -117,7 +117,7 @@ def test_names_place_speakers_in_a_script_without_spaces(placed, text):
 
 
 def test_a_pronoun_speaks_for_the_last_subject_that_it_fits(placed):
-    assert placed('Oren knew the road well. "This way," he said.') == [{R}]
+    assert placed('Oren led them down the road. "This way," he said.') == [{R}]
 
 
 def test_a_batch_places_a_late_speaker_at_the_whole_conversation(placed):

@@ -1,19 +1,26 @@
 """Finds the cast's names in running text."""
 
 import re
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from storyken.knowledge.perceiving.cues import plain
 from storyken.story.names import TITLES, Roster, fold
 from storyken.story.world import Character
 
-_WORD = re.compile(r"[^\W\d_]+(?:['’-](?![sS]\b|ll\b|d\b)[^\W\d_]+)*|\d+")
+_NO_SPACES = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts in which words run together
+_LETTER = rf"[^\W\d_{_NO_SPACES}]"
+_WORD = rf"{_LETTER}+(?:['’-](?![sS]\b|ll\b|d\b){_LETTER}+)*|\d+|[{_NO_SPACES}]+"
 _BETWEEN_WORDS = re.compile(r"\.?[ \u00a0]|\.?\n")
 _ABBREVIATED = frozenset(["mr", "mrs", "ms", "mx", "dr", "st", "jr", "sr"])
 _ADDRESSING = frozenset(["mr", "mrs", "ms", "miss", "lady", "lord", "sir", "madam", "madame"])
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _GENDERS = {"he": "he", "him": "he", "she": "she", "her": "she", "they": "they", "them": "they", "it": "it"}
+
+
+@cache
+def _word() -> re.Pattern[str]:
+    return re.compile(_WORD)
 
 
 class Mention(NamedTuple):
@@ -33,14 +40,18 @@ class People:
         written = [name for c in self.characters.values() for name in (c.name, *c.aliases)]
         self._words = {word for name in written for word in fold(name).replace(",", " ").split()}
         self._lower_case = {fold(word) for name in written if name.islower() for word in name.split()}
-        unspaced = sorted({name for name in written if _UNSPACED.search(name)}, key=lambda name: (-len(name), name))
+        unspaced = [name for name in set(written) if not name.isascii() and re.search(f"[{_NO_SPACES}]", name)]
+        unspaced.sort(key=lambda name: (-len(name), name))
         self._unspaced = re.compile("|".join(map(re.escape, unspaced))) if unspaced else None
+        self._pieces = {piece for word in self._words | _ADDRESSING for piece in plain(word).split()}
+        self._numbered = any(word.isdigit() for word in self._words)
+        self.pronoun = cache(self._pronoun)
         self.mentions = lru_cache(maxsize=256)(self._mentions)
 
-    def pronoun(self, person: str) -> str | None:
+    def _pronoun(self, person: str) -> str | None:
         """ "he", "she", "they" or "it", if the author gave one."""
         character = self.characters.get(person)
-        given = _WORD.search(character.pronouns.casefold()) if character and character.pronouns else None
+        given = _word().search(character.pronouns.casefold()) if character and character.pronouns else None
         return _GENDERS.get(given[0]) if given else None
 
     def _mentions(self, text: str) -> tuple[Mention, ...]:
@@ -58,10 +69,30 @@ class People:
                 found.append(Mention(*match.span(), people[0]))
         return tuple(sorted(set(found)))
 
+    def _candidates(self, text: str) -> Iterator[re.Match[str]]:
+        """The words of the text, less most of those that cannot be part of a name."""
+        if self._numbered or (not text.isascii() and re.search(r"[^\W\0-\x7f]", text)):
+            yield from _word().finditer(text)
+            return
+        letters = f" {plain(text)} "
+        places = []
+        for piece in self._pieces.intersection(letters.split()):
+            at = -1
+            while (at := letters.find(f" {piece} ", at + 1)) >= 0:
+                places.append(at)
+        done = 0
+        for at in sorted(places):
+            if at >= done:
+                # From the space before, since a piece may be the end of a longer word, as in "anti-Mira".
+                for word in _word().finditer(text, max(done, text.rfind(" ", done, at))):
+                    yield word
+                    if (done := word.end()) > at:
+                        break
+
     def _runs(self, text: str) -> list[list[re.Match[str]]]:
         """Unbroken runs of words that occur in names, or are titles."""
         runs: list[list[re.Match[str]]] = []
-        for word in _WORD.finditer(text):
+        for word in self._candidates(text):
             folded = word[0].casefold() if word[0].isascii() else fold(word[0])
             if folded in self._words or folded in _ADDRESSING:
                 last = runs[-1][-1] if runs else None

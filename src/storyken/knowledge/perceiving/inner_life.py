@@ -88,6 +88,8 @@ def _telling(passage: Passage, part: Part, at: int, end: int) -> tuple[int, str 
     start = at - len(link[0])
     start = part.start if pattern("lead_in").fullmatch(text, part.start, start + 1) else start
     cue = passage.words(at, end)
+    if cue[0] in ("if", "nobody", "no"):  # whoever is named in "if Oren knew" must not be given the thought
+        return start, author(passage, at)
     if cue[0] in ("unbeknownst", "unbeknown", "unknown", "little") or (cue[0] == "what" and not _unsaid(cue)):
         # The one who is named is the one who does not know.
         rest = pattern("known_part").search(text, end, min(part.stop, end + 80))

@@ -195,7 +195,10 @@ def _may_muse(passage: Passage, italics: list[Stretch]) -> bool:
     """A quick test that spares most passages from being read sentence by sentence."""
     text, found = passage.text, passage.layout
     inside = " ".join(text[start:stop] for start, stop in italics)
-    if "?" in inside or not words("musing_words").isdisjoint(plain(inside).split()):
+    openings = plain(" ".join(re.findall(r"[A-Z]\w*", inside))).split()
+    if "?" in inside or not words("musing_words").isdisjoint(openings):
+        return True
+    if not words("first_person").isdisjoint(plain(inside).split()):
         return True
     bare = less([(0, len(text))], sorted(found.marks + found.quotes))
     prose = passage.prose or passage.moment.kind != "line" or bool(found.quotes)

@@ -250,8 +250,9 @@ def _stretches(passage: Passage, tag: _Tag, said: list[int]) -> list[Stretch]:
     part = passage.parts[tag.part]
     stretches = [passage.parts[i][:2] for i in said]
     end = tag.cue if tag.told else part.stop
-    acts = visible_verbs() | forms("gestures", "ing") | forms("doings", "ing")
-    other = acts.intersection(passage.words(part.start, end)) - forms("leaning", "", "s", "ed", "ing")
+    acts = (visible_verbs(), forms("gestures", "ing"), forms("doings", "ing"))
+    other = {word for word in passage.words(part.start, end) if any(word in verbs for verbs in acts)}
+    other -= forms("leaning", "", "s", "ed", "ing")
     other |= {"then"}.intersection(passage.words(part.start, tag.cue)[2:])
     bare = not other and not any(passage.has_cue(name, part.start, end) for name in ("inner", "telling", "covert"))
     if tag.told:

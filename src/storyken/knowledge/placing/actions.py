@@ -52,7 +52,8 @@ def _place_newcomer(moment: Moment, speaker: str, passage: Passage, done: Sequen
         into.move(move.person, move.to, move.why, move.when, move.sure)
     last = moment.past[-1] if moment.past else None
     tagged = pattern("phone_tag").match(moment.text[:80].lower())
-    rung = last and last.speaker != speaker and moment.company.here and pattern("answered").search(last.text[-300:])
+    answering = last and (last.speaker in moment.company.here if last.speaker else moment.company.here)
+    rung = last and answering and pattern("answered").search(last.text[-300:])
     if tagged or rung:
         into.move(speaker, "hearing", ON_THE_LINE)
     elif (parted := scenes.parted_with(moment, speaker)) and _stays_apart(moment, passage, done, *parted):

@@ -210,6 +210,7 @@ def _verb_role(words: list[str]) -> Role | None:
     if verb in cues.being:
         following = words[at + 1] if at + 1 < len(words) else ""
         busy = following.endswith("ing") and following in cues.doing
+        busy |= following in ("at", "by", "around", "on") and not cues.furniture.isdisjoint(words[at + 2 : at + 5])
         return (
             "acts"
             if busy or cues.states.length_at(words, at + 1)
@@ -241,6 +242,8 @@ def _reached(before: list[str]) -> bool:
     cues = prose_cues()
     if not before:
         return False
+    if before[-1] == "with" and before[-5:-4] and before[-5] in cues.accompanied and before[-3] in cues.articles:
+        return True  # "waits in the hall with Mira"
     if before[-1] in cues.toward:
         return any(word in cues.facing for word in before[-3:-1])
     return before[-1] in cues.reaching or cues.near.end(before)

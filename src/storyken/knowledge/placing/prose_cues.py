@@ -66,6 +66,8 @@ class ProseCues:
         self.holding_still = Phrases(words["holding_still"])
         self.salutations = Phrases(words["salutations"])
         self.oblique = frozenset(words["oblique"].split())
+        self.accompanied = frozenset(words["accompanied"].split())
+        self.furniture = frozenset(words["furniture"].split())
         self.in_tag = frozenset(words["in_tag"].split())
         self.toward = frozenset(words["toward"].split())
         self.body = frozenset(words["body"].split())

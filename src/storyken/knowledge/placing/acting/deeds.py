@@ -61,6 +61,8 @@ def _deed(passage: Passage, actors: Actors, line: int, n: int) -> Deed | None:
         match = tail_pattern(source).match(tail)
         if not match or (things and sentence.words[n - 1] not in things):
             continue
+        if "proper" in match.re.groupindex and not sentence.written[n + len(match[0].split())].istitle():
+            continue
         stop = n + 1 + len(match[0].split())
         cue = f"{sentence.words[n]} {match[0]}"
         who: tuple[str, ...] | None

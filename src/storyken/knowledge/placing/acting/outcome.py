@@ -6,6 +6,7 @@ from storyken.knowledge.placing.acting.deeds import Deed
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.knowledge.placing.acting.passage import Passage
 from storyken.knowledge.placing.acting.subjects import Actors, by_name
+from storyken.knowledge.placing.recent import SEEN_OFF, SENT_AWAY
 from storyken.knowledge.placing.referents import this_scene
 from storyken.knowledge.standing import senses
 from storyken.story.inferred import AFTER, NOW, Move, Placing, Sense
@@ -18,6 +19,14 @@ class Outcome:
     def __init__(self, moment: Moment, passage: Passage, actors: Actors) -> None:
         self._moment, self._passage, self._actors = moment, passage, actors
         self._there = senses(moment.company)
+        # Someone whom only words have seen off is still at the door when they act.
+        self._at_the_door = {
+            move.person
+            for last in moment.past[-1:]
+            for move in last.placing.moves
+            if move.person == moment.speaker and move.why in (SENT_AWAY, SEEN_OFF) and move.person in last.during.here
+        }
+        self._there.update(dict.fromkeys(self._at_the_door, "here"))
         self._moves: list[Move] = []
         self._new_scene = False
         self._going: dict[str, Deed] = {}  # exits wait until it is known whether the story goes along
@@ -52,6 +61,8 @@ class Outcome:
             self._leave(deed, deed.who if kind == "leave alone" else deed.who + deed.whom)
         elif kind == "send":
             self._leave(deed, deed.whom)
+        elif kind == "shut out":
+            self._shut_out(deed)
         elif kind in ("listen", "ring", "call", "remote", "hang up"):
             self._hear(deed)
         else:
@@ -62,7 +73,7 @@ class Outcome:
 
     def _is_settled(self, person: str) -> bool:
         """Whether someone has already taken part in this scene, and is not just assumed to be in it."""
-        if self._new_scene or person not in self._moment.company.here:
+        if self._new_scene or person not in self._moment.company.here | self._at_the_door:
             return False
         return any(
             person in (event.speaker, *event.placing.voices, *(move.person for move in event.placing.moves))
@@ -111,7 +122,13 @@ class Outcome:
             if len(party) > 1 or not (self._keeps_in_touch(deed) or self._is_set_in(deed)):
                 self._leave(deed, party)
         elif self._moment.speaker in deed.who:
-            self._enter(deed)
+            # One whose first line has them step out was there unremarked, unless the others are out there.
+            if pattern("outward").match(deed.cue) and not any(
+                place in e.text.lower() for e in this_scene(self._moment)
+            ):
+                self._leave(deed, party)
+            else:
+                self._enter(deed)
 
     def _keeps_in_touch(self, deed: Deed) -> bool:
         """Whether one who goes to another room finds the others there, or talks on from it."""
@@ -130,6 +147,12 @@ class Outcome:
             if self._is_here(person) or self._there.get(person) in ("hearing", "asleep"):
                 self._going.setdefault(person, deed)
         self._story_follows |= deed.kind in ("go", "follow") and sum(person in self._going for person in party) > 1
+
+    def _shut_out(self, deed: Deed) -> None:
+        """A door also closes behind someone who has just come in, or who stays to talk."""
+        came = {move.person for event in self._moment.past[-2:] for move in event.placing.moves}
+        if not self._moves and not self._passage.ends_in_speech and came.isdisjoint(deed.whom):
+            self._leave(deed._replace(kind="send"), tuple(filter(self._is_settled, deed.whom)))
 
     def _follow(self, deed: Deed) -> None:
         moment = self._moment
@@ -208,7 +231,7 @@ class Outcome:
         staying = [person for person, sense in self._there.items() if sense != "away" and person not in going]
         last = max(going.values(), key=lambda deed: (deed.line, deed.stop))
         together = len(going) > 1 and not any(map(self._is_here, staying))
-        if self._story_follows or together or self._carries_on_elsewhere(last):
+        if not self._stays_behind(last) and (self._story_follows or together or self._carries_on_elsewhere(last)):
             if staying or len(going) > 1:
                 self.begin_scene(scenes.moved(self._moment, going, "the story goes with them"))
         elif staying or last.kind != "go":
@@ -217,6 +240,13 @@ class Outcome:
                 # One who walks away still talking may well be in earshot of the answer.
                 talking = self._passage.ends_in_speech and bool(pattern("drifting").search(deed.cue))
                 self.move(person, "away", why, self._when_gone(person, deed), sure=not talking)
+
+    def _stays_behind(self, deed: Deed) -> bool:
+        """Whether a passage ends on those who are left, and its teller is not among those who go."""
+        sentences, moment = self._passage.sentences, self._moment
+        if deed.line < len(sentences) - 1 or moment.speaker in self._going or moment.people.player in self._going:
+            return False
+        return bool(pattern("leaving_behind").search(sentences[deed.line].plain(deed.stop)))
 
     def _carries_on_elsewhere(self, deed: Deed) -> bool:
         """Whether the passage goes on to tell what the leavers do once they are out of sight."""

@@ -65,6 +65,10 @@ def read(moment: Moment) -> Passage:
 def _is_bare_action(moment: Moment) -> bool:
     """Players often type "I slip out the door." with no marks. From anyone else, such words are speech."""
     text = moment.text
+    # Nobody says "Mira drank until she passed out" aloud if they are Mira.
+    for name in moment.people.mentions(text)[:1]:
+        if (name.start, name.person) == (0, moment.speaker) and text[name.stop : name.stop + 1] == " ":
+            return not pattern("first_or_second_person").search(text)
     own = moment.speaker is not None and moment.speaker == moment.people.player
     return own and text.startswith("I ") and '"' not in text and bool(pattern("bare_action").match(text))
 

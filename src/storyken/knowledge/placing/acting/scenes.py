@@ -47,6 +47,10 @@ def from_time(moment: Moment, passage: Passage) -> Placing:
 def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list[Move]] | None:
     """The sentence at which a passage skips in time or cuts to another place, and the moves of the new scene."""
     for line, sentence in enumerate(passage.sentences):
+        if sentence.names and pattern("finding").match(sentence.plain()) and is_real(sentence, 0):
+            cast = _appearing(passage, actors, line)
+            if not moment.company.here.issuperset(cast):
+                return line, moved(moment, cast, _IN_THE_SCENE)
         if sentence.question or sentence.words[0] == NAME:
             continue
         start = sentence.plain(0, 10)
@@ -80,7 +84,21 @@ def moved(moment: Moment, party: Iterable[str], why: str, why_not: str = LEFT_BE
     """The moves of a new scene that holds only these. The others are named so that the story can cut back."""
     going = dict.fromkeys(party)
     others = by_name(moment, (moment.company.here | moment.company.asleep).difference(going))
-    return [*(Move(person, "here", why) for person in going), *(Move(person, "away", why_not) for person in others)]
+    arriving = (Move(p, "asleep" if why != _IN_THE_SCENE and _left_asleep(moment, p) else "here", why) for p in going)
+    return [*arriving, *(Move(person, "away", why_not) for person in others)]
+
+
+def _left_asleep(moment: Moment, person: str) -> bool:
+    """Cutting back to a sleeper does not wake them."""
+    if person == moment.speaker or any(person in people for people in moment.company):
+        return False
+    for event in reversed(moment.past):
+        last = next((move for move in reversed(event.placing.moves) if move.person == person), None)
+        if last and last.why != LEFT_BEHIND:
+            return last.to == "asleep"
+        if any(person in people for people in event.during):
+            return person in event.during.asleep
+    return False
 
 
 def parted_with(moment: Moment, person: str) -> tuple[int, str, list[str]] | None:
