@@ -39,3 +39,8 @@ def test_recall_searches_only_what_was_witnessed(say, data):
 def test_recall_lists_the_entries_that_come_to_mind(say):
     say("entry", "add", "s", "Its roof leaks.", "--key", "chapel")
     assert "Its roof leaks." in say("recall", "s", "Oren", "the chapel")
+
+
+def test_who_knows_names_the_knowers_and_the_rest(say, data):
+    assert "Oren" in data("who-knows", "s", "It is under the chapel.")["does_not_know"]
+    assert "Mira" in say("who-knows", "s", "It is under the chapel.").partition("Does not know")[0]

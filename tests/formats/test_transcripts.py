@@ -20,7 +20,7 @@ def test_speakers_become_the_cast_and_the_rest_is_narration(library):
     result = library.import_data(b"Rain fell.\nMira: Come in.\nOren: Thanks.\nHe sat.\n", name="drafts/The Inn.txt")
     assert (result.title, result.format, result.events) == ("The Inn", "transcript", 4)
     assert (result.cast, result.world) == (["Mira", "Oren"], None)
-    assert ["Nobody could be placed at 1 " in warning for warning in result.warnings] == [True]
+    assert result.warnings == []
     events = library.story(result.story).events()
     assert [event.kind for event in events] == ["narration", "line", "line", "narration"]
     assert [event.present for event in events] == [[], ["Mira", "Oren"], ["Mira", "Oren"], ["Mira", "Oren"]]

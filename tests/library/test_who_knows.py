@@ -65,6 +65,11 @@ def test_a_bare_answer_counts_for_those_who_heard_it(story):
     assert (answer.knows, answer.knowers[1].quotes[0].text) == (both, "Juniper.")
 
 
+def test_no_idea_is_not_an_answer(story):
+    story.add([{"speaker": "Oren", "text": "What is the password?"}, {"speaker": "Mira", "text": "I have no idea."}])
+    assert story.who_knows("What is the password?").knows == []
+
+
 @pytest.mark.parametrize(("kind", "to", "knows"), [("whisper", ["Tam"], ["Mira", "Tam"]), ("thought", [], ["Mira"])])
 def test_a_private_part_is_known_only_to_those_it_reached(story, kind, to, knows):
     parts = [{"kind": "speech", "text": "Never mind the ledger now."}, {"kind": kind, "text": SECRET, "to": to}]

@@ -108,8 +108,10 @@ class _Telling:
             return
         covers = np.array(self._covered(self._whole.tolist()))
         asks = np.array([evidence.only_asks(self._texts[text]) for text in self._whole])
-        # A bare answer holds what its question did.
+        # A bare answer holds what its question did, unless the story says the thing outright somewhere.
         answers = np.append(False, asks[:-1] & (np.diff(weighing.passages) == 1)) & ~asks
+        answers &= _NEARLY * np.roll(covers, 1) > (covers * ~asks).max()
+        answers &= [not evidence.pleads_ignorance(self._texts[text]) for text in self._whole]
         covers = np.where(answers, np.maximum(covers, np.roll(covers, 1)), covers) * ~asks
         self._chance = weighing.likelihood(asks, answers)
         self._source = int(np.where(covers >= 0.3 * covers.max(), self._chance, -1).argmax())

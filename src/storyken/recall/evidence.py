@@ -79,6 +79,10 @@ def only_asks(text: str) -> bool:
     return bool(words.read(text)[2] & words.ASKS) and not any(mark in text.rstrip("\"'”’* ")[:-1] for mark in ".!。")
 
 
+def pleads_ignorance(text: str) -> bool:
+    return bool(re.search(r"\b(?:no (?:idea|clue)|(?:n['’]t|not) (?:know|say|tell)|dunno)\b", text[:80], re.IGNORECASE))
+
+
 def is_question(query: str) -> bool:
     """A statement holds the whole fact, and so does "Who knows that…?". A question lacks its answer."""
     if re.search(r"\bknows? that\b", query, re.IGNORECASE):
