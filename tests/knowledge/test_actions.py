@@ -46,6 +46,8 @@ def rows(table):
 
 
 EXITS = """
+Mira | Mira> *spreads her wings and flies off to scout ahead*
+Oren | Oren> *He grabbed his wallet and was out the door again.*
 Mira | Mira> *She mounts her mare and rides to Highmoor.*
 Mira | Mira> *skips out of the clubroom*
 Mira | Mira> *walks out of the observatory*
@@ -133,6 +135,7 @@ Mira Oren Tess | Everyone but Kit leaves.
 """
 
 LOOK_ALIKES = """
+Mira waits for Oren and Bram.
 Mira> *heads to safer topics*
 Mira> *returns to knitting*
 Mira> *walks to the window and looks out*
@@ -253,6 +256,8 @@ Oren walks away from the table and stokes the fire.
 """
 
 ENTRANCES = """
+Mira pours coffee for Oren and Bram.
+Bram ducks back inside, shivering.
 Bram shoulders the door open, snow on his hat.
 Bram lets himself in and drops his bag.
 The door bangs open and Bram stamps in, shaking off the rain.

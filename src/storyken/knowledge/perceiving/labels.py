@@ -35,7 +35,7 @@ def _hint(has_labels: bool) -> re.Pattern[str]:
     if not has_labels:
         return re.compile(r"[<(/`💭]")
     return re.compile(
-        r"[<(\[{/`💭]|[*_](?=[^\n:]{0,60}(?::|self)|[ *]{0,3}[Oo])|^|(?<=[.!?*\"”|] )(?=[^\n:]{1,60}:)|\b[Oo][Oo][Cc]",
+        r"[<(\[{/`💭]|[*_](?=[^\n:]{0,60}(?::|self)|[ *]{0,3}[Oo])|^|(?<=[.!?*\"”|] )(?=[^\n:]{1,60}+:)|\b[Oo][Oo][Cc]",
         re.MULTILINE,
     )
 

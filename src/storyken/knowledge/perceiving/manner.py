@@ -146,7 +146,8 @@ def _is_prose(text: str, actions: Sequence[Stretch], quotes: Sequence[Stretch]) 
     rest = [word for word in opening[1:] if word.islower() and not word.endswith("ly")]
     if not subject or not rest or opening[0].lower() in words("not_names"):
         return False
-    if rest[0] not in forms("gestures", "s", "ed") and rest[0] not in forms("doings", "s"):
+    told = rest[0] in words("irregular_doings") and pattern("own_body").match(" ".join(rest[1:]))
+    if not told and rest[0] not in forms("gestures", "s", "ed") and rest[0] not in forms("doings", "s"):
         return False
     return rest[0] not in words("saying") and words("first_person").isdisjoint(_patterns().word.findall(text.lower()))
 

@@ -163,12 +163,12 @@ def _single_quoted(passage: Passage) -> Iterator[Stretch]:
 def _italic(passage: Passage) -> Iterator[Stretch]:
     text = passage.text
     italics = [m for m in passage.layout.marks if text[m[0]] in "*_" and not text.startswith("**", m[0])]
-    if not italics or not _may_muse(passage, italics):
+    # Where acts are told in bare prose, italics are not needed for them.
+    for_thoughts = bool(italics) and _has_bare_acts(passage)
+    if not for_thoughts and not _may_muse(passage, italics):
         return
     parts = passage.parts
     acts = [part for part in parts if not part.spoken and is_visible(passage, part.start, part.stop)]
-    # Where acts are told in bare prose, italics are not needed for them.
-    for_thoughts = any(part.form == "prose" for part in acts)
     own = [part for part in acts if _is_first_person(passage, part.start, part.stop)]
     third_person = any(_is_own_act(passage, part) and text[part.start].isupper() for part in acts) and (
         for_thoughts or not any(passage.words(part.start, part.start + 3)[:1] in (["i"], ["my"]) for part in own)
@@ -193,16 +193,20 @@ def _italic(passage: Passage) -> Iterator[Stretch]:
 
 def _may_muse(passage: Passage, italics: list[Stretch]) -> bool:
     """A quick test that spares most passages from being read sentence by sentence."""
-    text, found = passage.text, passage.layout
-    inside = " ".join(text[start:stop] for start, stop in italics)
+    inside = " ".join(passage.text[start:stop] for start, stop in italics)
     openings = plain(" ".join(re.findall(r"[A-Z]\w*", inside))).split()
     if "?" in inside or not words("musing_words").isdisjoint(openings):
         return True
-    if not words("first_person").isdisjoint(plain(inside).split()):
-        return True
+    return not words("first_person").isdisjoint(plain(inside).split())
+
+
+def _has_bare_acts(passage: Passage) -> bool:
+    text, found = passage.text, passage.layout
     bare = less([(0, len(text))], sorted(found.marks + found.quotes))
     prose = passage.prose or passage.moment.kind != "line" or bool(found.quotes)
-    return prose and any(passage.words(*stretch) for stretch in bare)
+    if not prose or not any(passage.words(*stretch) for stretch in bare):
+        return False
+    return any(part.form == "prose" and is_visible(passage, part.start, part.stop) for part in passage.parts)
 
 
 def _is_a_title(words_in_italics: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from storyken.knowledge.people import People
@@ -167,7 +168,12 @@ def _figures(
         tagged = role == "says" and len(before) == 1 and told[opens - 1] == SPOKEN
         real = not away[opens] and told[closes - 1] != "?" and (tagged or not _is_unreal(before))
         figures.append(Figure(start, stop, person, pronoun, role, real, away[opens], opens))
-    return tuple(reversed(figures))
+    figures.reverse()
+    for n, (first, second) in enumerate(pairwise(figures), 1):
+        listed = told[first.stop : second.start] == " and " and told.startswith((".", ","), second.stop)
+        if listed and (first.role, second.role) == ("object", "named"):
+            figures[n] = second._replace(role="object")
+    return tuple(figures)
 
 
 def _is_unreal(before: list[str]) -> bool:
@@ -244,6 +250,8 @@ def _reached(before: list[str]) -> bool:
         return False
     if before[-1] == "with" and before[-5:-4] and before[-5] in cues.accompanied and before[-3] in cues.articles:
         return True  # "waits in the hall with Mira"
+    if before[-1] == "for":
+        return not cues.serving.isdisjoint(before[-4:-1])
     if before[-1] in cues.toward:
         return any(word in cues.facing for word in before[-3:-1])
     return before[-1] in cues.reaching or cues.near.end(before)

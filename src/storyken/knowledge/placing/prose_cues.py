@@ -68,6 +68,7 @@ class ProseCues:
         self.oblique = frozenset(words["oblique"].split())
         self.accompanied = frozenset(words["accompanied"].split())
         self.furniture = frozenset(words["furniture"].split())
+        self.serving = frozenset(words["serving"].split())
         self.in_tag = frozenset(words["in_tag"].split())
         self.toward = frozenset(words["toward"].split())
         self.body = frozenset(words["body"].split())
