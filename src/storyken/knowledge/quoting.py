@@ -62,10 +62,10 @@ def _paragraph() -> re.Pattern[str]:
 
 @cache
 def _opening() -> re.Pattern[str]:
-    """An opening mark, and not an inch sign or an apostrophe."""
+    """An opening mark, and not an inch sign or an apostrophe. Starting with the marks makes the search quick."""
     return re.compile(
-        r"""[“„«‹「『＂]|(?<!\d)"|(?<!\S)[”»](?=\w)"""
-        r"""|(?<![^\s(\[*_—–:])['‘](?!(?:[Tt]is|[Tt]was|em|til|cause|bout|n|\d\ds?)\b)(?=[^\s'’])"""
+        r"""[“„«‹「『＂"”»'‘](?:(?<=[“„«‹「『＂])|(?<=")(?<!\d.)|(?<=[”»])(?<!\S.)(?=\w)"""
+        r"""|(?<=['‘])(?<![^\s(\[*_—–:].)(?!(?:[Tt]is|[Tt]was|em|til|cause|bout|n|\d\ds?)\b)(?=[^\s'’]))"""
     )
 
 

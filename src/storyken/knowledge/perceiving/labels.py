@@ -1,7 +1,6 @@
 """Private parts that are labelled as such. They are read from left to right, so marks inside one count for nothing."""
 
 import re
-from functools import cache
 
 from storyken.knowledge.perceiving.cues import pattern, words
 from storyken.knowledge.perceiving.passage import Passage
@@ -19,8 +18,8 @@ def labelled(passage: Passage) -> list[Span]:
         return []
     spans: list[Span] = []
     at = 0
-    for hint in _hint(":" in text or not passage.vocabulary.isdisjoint(words("labels"))).finditer(text):
-        opening = pattern("opening").match(text, hint.start()) if hint.start() >= at else None
+    for hint in _hints(text, ":" in text or not passage.vocabulary.isdisjoint(words("labels"))):
+        opening = pattern("opening").match(text, hint) if hint >= at else None
         if opening:
             span, at = _read(passage, opening)
             if span and span.start == 0:
@@ -29,15 +28,13 @@ def labelled(passage: Passage) -> list[Span]:
     return _with_thinkers(passage, spans)
 
 
-@cache
-def _hint(has_labels: bool) -> re.Pattern[str]:
-    """Where an opening could be."""
+def _hints(text: str, has_labels: bool) -> list[int]:
+    """Where an opening could be. Each pattern starts with a set of characters, which makes the search quick."""
     if not has_labels:
-        return re.compile(r"[<(/`💭]")
-    return re.compile(
-        r"[<(\[{/`💭]|[*_](?=[^\n:]{0,60}(?::|self)|[ *]{0,3}[Oo])|^|(?<=[.!?*\"”|] )(?=[^\n:]{1,60}+:)|\b[Oo][Oo][Cc]",
-        re.MULTILINE,
-    )
+        return [mark.start() for mark in re.finditer(r"[<(/`💭]", text)]
+    marks = r"[<(\[{/`💭*_Oo](?:(?<![*_Oo])|(?<=[*_])(?=[^\n:]{0,60}(?::|self)|[ *]{0,3}[Oo])|(?<=\b[Oo])(?=[Oo][Cc]))"
+    breaks = r"[\n.!?*\"”|](?:(?<=\n)| (?=[^\n:]{1,60}+:))"
+    return sorted({0, *(m.start() for m in re.finditer(marks, text)), *(m.end() for m in re.finditer(breaks, text))})
 
 
 def _read(passage: Passage, opening: re.Match[str]) -> tuple[Span | None, int]:

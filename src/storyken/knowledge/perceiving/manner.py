@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from storyken.knowledge.perceiving.cues import forms, pattern, words
@@ -53,7 +54,12 @@ def speech_and_action(text: str, is_line: bool) -> list[Span]:
 @lru_cache(maxsize=32)
 def layout(text: str) -> Layout:
     """Where the marks are. A stray quotation mark between asterisks has no effect beyond them."""
-    marks = [match.span() for match in _patterns().marked.finditer(text)] if _patterns().mark.search(text) else []
+    marks, at = [], 0
+    # Going from one possible mark to the next is far quicker than trying the whole pattern at every character.
+    while opening := _patterns().mark.search(text, at):
+        match = _patterns().marked.match(text, opening.start())
+        marks += [match.span()] if match else []
+        at = (match or opening).end()
     if not marks:
         return Layout(quoted(text), (), (), ())
     pieces, at = [], 0
@@ -86,7 +92,7 @@ def outside(stretches: Iterable[Stretch], others: Sequence[Stretch]) -> list[Str
 
 
 def _is_business(text: str, start: int, stop: int) -> bool:
-    inner = _patterns().word.findall(text[start : min(stop, start + 200)].lower())
+    inner = [word[0].lower() for word in islice(_patterns().word.finditer(text, start, min(stop, start + 200)), 6)]
     if not inner:
         return False
     before = text[max(0, start - _NEAR) : start].rstrip(" \t")

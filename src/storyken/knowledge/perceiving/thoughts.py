@@ -165,10 +165,11 @@ def _italic(passage: Passage) -> Iterator[Stretch]:
     italics = [m for m in passage.layout.marks if text[m[0]] in "*_" and not text.startswith("**", m[0])]
     # Where acts are told in bare prose, italics are not needed for them.
     for_thoughts = bool(italics) and _has_bare_acts(passage)
-    if not for_thoughts and not _may_muse(passage, italics):
+    may_muse = _may_muse(passage, italics)
+    if not for_thoughts and not may_muse:
         return
     parts = passage.parts
-    acts = [part for part in parts if not part.spoken and is_visible(passage, part.start, part.stop)]
+    acts = [part for part in parts if may_muse and not part.spoken and is_visible(passage, part.start, part.stop)]
     own = [part for part in acts if _is_first_person(passage, part.start, part.stop)]
     third_person = any(_is_own_act(passage, part) and text[part.start].isupper() for part in acts) and (
         for_thoughts or not any(passage.words(part.start, part.start + 3)[:1] in (["i"], ["my"]) for part in own)
@@ -178,13 +179,13 @@ def _italic(passage: Passage) -> Iterator[Stretch]:
         inside = [part for part in parts[first : last + 1] if part.form == "marked" and start <= part.start < stop]
         if not inside or (passage.has_cue("whisper", start, stop) and text[stop - 2] != "?"):
             continue
-        if for_thoughts and _stands_alone(passage, start, stop) and not _is_own_act(passage, inside[0]):
+        if for_thoughts and not _is_own_act(passage, inside[0]) and _stands_alone(passage, start, stop):
             phrase = len(passage.words(start, stop)) > 1 and not _is_a_title(text[start:stop])
             if phrase or _is_musing(passage, inside[0], True):
                 yield start, stop
             continue
         musing = False
-        for part in inside:
+        for part in inside if may_muse else ():
             seen = is_visible(passage, part.start, part.stop)
             musing = _is_musing(passage, part, third_person) or (musing and not seen)
             if musing and not _follows_writing(passage, start):

@@ -15,7 +15,8 @@ _LONGEST_SENTENCE = 120
 
 _WORD = re.compile(r"@(?:'s\b)?|[^\W_]+(?:-[^\W_]+)*|(?<=\w)'[a-z]+|[,;:]")
 _SENTENCE = re.compile(r"([^.!?…*()\[\]\n]+)([.!?…*()\[\]\n]*)")
-_NOISE = re.compile(r"\.(?:(?<=\bMr\.)|(?<=\bMrs\.)|(?<=\b[DS][rt]\.))| right(?= (?:out|in|into|back|off)\b)")
+_TITLE_STOP = re.compile(r"\.(?:(?<=\bMr\.)|(?<=\bMrs\.)|(?<=\b[DS][rt]\.))")
+_RIGHT = re.compile(r" right(?= (?:out|in|into|back|off)\b)")
 
 
 class Sentence(NamedTuple):
@@ -79,7 +80,8 @@ def _adverbs() -> frozenset[str]:
 
 
 def _sentences(marked: str, people: Iterator[str], after_speech: bool) -> Iterator[Sentence]:
-    marked = _NOISE.sub("", marked).replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
+    marked = _RIGHT.sub("", _TITLE_STOP.sub("", marked))
+    marked = marked.replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
     adverbs, kept = _adverbs(), words("not_adverbs")
     for body, mark in _SENTENCE.findall(marked):
         written = [
