@@ -16,12 +16,14 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 from urllib.parse import urlsplit
 
 import psutil
 from stories import CAST, VIEWER, Writer
 
 import storyken
+from storyken.knowledge import inferring
 from storyken.library.engine import configured_embedder
 from storyken.library.settings import Settings
 
@@ -102,12 +104,37 @@ def through_python(story, model, writer, words, figures):
     figures["context, beyond embedding"] = statistics.median(beyond)
     after_append = [story.add(line()) and model.beyond(context, writer.passage(words)) for _ in range(50)]
     figures["the same, right after an append"] = statistics.median(after_append)
+    figures["who-knows"] = median(story.who_knows, writer.question, 20)
     figures["append"] = median(story.add, line)
     figures["rewind one turn"] = median(story.rewind, lambda: story.add([line(), line(), line()])[0].id, 50)
     figures["revise an old event"] = median(lambda text: story.revise("e10", text), lambda: writer.passage(words), 20)
     figures["fork"] = median(lambda _: story.fork(), times=5)
     story.checkpoints.save("here")
     figures["restore"] = median(lambda _: story.checkpoints.restore("here"), lambda: story.add(line()), 5)
+
+
+def inference(writer, words, figures):
+    """What working out presence and private parts costs, on a message with an action, a whisper and a thought."""
+
+    def message():
+        text = f"*She crosses the room.* {writer.passage(words)} *whispers to Oren* Hush. *He is lying, she thinks.*"
+        return {"speaker": "Mira", "text": text}
+
+    with tempfile.TemporaryDirectory() as folder, storyken.open(folder, embedder="none") as library:
+        story = library.create_story(cast=CAST)
+        story.add(writer.events(100, words))
+        spent, read = [], inferring._Teller._read
+
+        def metered(teller, event):
+            started = time.perf_counter()
+            answer = read(teller, event)
+            spent.append((time.perf_counter() - started) * 1000)
+            return answer
+
+        with mock.patch.object(inferring._Teller, "_read", metered):
+            for _ in range(100):
+                story.add(message())
+    figures["inference on a role-play message"] = statistics.median(spent)
 
 
 def through_http(folder, story, writer, words, figures):
@@ -166,6 +193,7 @@ def main():
         with tempfile.TemporaryDirectory() as folder, storyken.open(folder, embedder=model) as library:
             story = importing(library, model, writer, size, arguments.words, figures)
             through_python(story, model, writer, arguments.words, figures)
+            inference(writer, arguments.words, figures)
             through_http(folder, story, writer, arguments.words, figures)
             cold_starts(folder, story, writer, figures)
     print("| Events |", " | ".join(f"{size:,}" for size in table), "|")

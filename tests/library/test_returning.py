@@ -69,8 +69,8 @@ def test_a_first_entrance_says_so(library):
     ]
 
 
-def test_an_arrival_note_is_the_arrivers_alone_and_can_be_edited(returned):
-    assert who_is_told(returned, "boots") == {"Oren"}
+def test_an_arrival_note_reaches_no_other_character_and_can_be_edited(returned):
+    assert who_is_told(returned, "boots") == {"Oren", "@narrator", "@author"}
     returned.revise("in", "You are hungry.")
     assert bridges(returned, "Oren") == [BACK.replace("Your boots are wet", "You are hungry")]
     returned.revise("in", "")
@@ -106,7 +106,7 @@ def test_entering_again_adds_nothing(returned):
 
 def test_a_forgotten_entrance_takes_its_note_with_it(returned):
     returned.add({"kind": "forget", "who": "Oren", "events": ["in"]})
-    assert who_is_told(returned, "boots") == set()
+    assert who_is_told(returned, "boots") == {"@narrator", "@author"}
 
 
 def test_a_sleeper_wakes_to_a_bridge(story):

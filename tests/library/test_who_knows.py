@@ -115,3 +115,15 @@ def test_nobody_knows_what_the_story_does_not_hold(story, query):
 
 def test_an_empty_story_knows_nothing(library):
     assert library.create_story(cast=["Mira"]).who_knows(SECRET).does_not_know == ["Mira"]
+
+
+def test_the_holder_of_an_entry_still_knows_it_once_it_is_disclosed(story):
+    story.entries.add(title="Crypt", text="The crypt key is brass.", known_by=["Mira"])
+    story.add({"kind": "disclose", "who": "Tam", "entry": "Crypt"})
+    assert story.who_knows("What is the crypt key made of?").knows == ["Mira", "Tam"]
+
+
+def test_a_passing_mention_does_not_say_where(story):
+    story.add({"speaker": "Mira", "text": "The zebra is in the barn.", "present": ["Oren"]})
+    story.add({"speaker": "Tam", "text": "I miss my zebra.", "present": ["Bram"]})
+    assert story.who_knows("Where is the zebra?").knows == ["Mira", "Oren"]

@@ -23,7 +23,7 @@ class Controls:
     granted_events: dict[str, str] = field(default_factory=dict)
 
 
-def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
+def controls(timeline: Timeline, viewer: Viewer, end: int, forgotten: frozenset[str] = frozenset()) -> Controls:
     found = Controls({group_id(name) for name in viewer.character.groups} if viewer.character else set())
     ruled: dict[str, tuple[int, bool]] = {}
     for position in np.flatnonzero(timeline.kind.values[:end] >= DISCLOSE).tolist():
@@ -32,22 +32,30 @@ def controls(timeline: Timeline, viewer: Viewer, end: int) -> Controls:
         # A control for a group is for those who belong to it at that point.
         if viewer.ids.isdisjoint(details.who or ()) and found.groups.isdisjoint(details.who or ()):
             continue
+        if event.id in forgotten:
+            continue
         if event.kind == "disclose":
             found.disclosures.append(position)
         elif details.group:
             (found.groups.add if event.kind == "join" else found.groups.discard)(group_id(details.group))
         elif details.entry:
             found.entries[details.entry], found.granted[details.entry] = event.kind == "learn", event.id
+            if event.kind == "never_learn":
+                events = timeline.events
+                found.disclosures = [at for at in found.disclosures if events[at].details.entry != details.entry]
         else:
             ruled.update(dict.fromkeys(details.events or (), (position, event.kind == "learn")))
     rules = {target.number: rule for event_id, rule in ruled.items() if (target := timeline.by_id.get(event_id))}
-    numbers = timeline.number.values[:end]
+    numbers, lessons = timeline.number.values[:end], set[str]()
     for position in np.flatnonzero(np.isin(numbers, list(rules))).tolist() if rules else ():
         made, known = rules[numbers.item(position)]
         if position < made:  # an id can be used again, and a rule is not about an event that comes after it
             found.events[numbers.item(position)] = known
             found.granted_events[timeline.events[position].id] = timeline.events[made].id
-    return found
+            if not known and timeline.events[position].kind == "learn":
+                lessons.add(timeline.events[position].id)
+    # To forget a lesson is to forget what it taught.
+    return found if lessons <= forgotten else controls(timeline, viewer, end, forgotten | lessons)
 
 
 def membership(timeline: Timeline, cast: Cast, end: int) -> dict[str, list[str]]:

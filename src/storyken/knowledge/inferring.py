@@ -11,7 +11,7 @@ from dataclasses import replace
 from storyken.knowledge.cast import Cast
 from storyken.knowledge.moment import REACH, Company, Earlier, Moment
 from storyken.knowledge.perceiving.private import private_spans
-from storyken.knowledge.placing import actions, prose, quotes, talk
+from storyken.knowledge.placing import actions, other_languages, prose, quotes, talk
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.standing import Standing, company, following, opening
 from storyken.story import clock
@@ -79,7 +79,9 @@ class _Teller:
     def _remember(self, event: Event, standing: Standing) -> None:
         details = event.details
         actor = details.speaker or next(iter(details.who or ()), None)
-        text = _blanked(event.wording, details.private) if event.kind in _READ else ""
+        text = (
+            _blanked(event.text, details.private) if event.kind in PASSAGES else event.wording * (event.kind in _READ)
+        )
         given = details.present is not None
         self._past.append(
             Earlier(event.kind, actor and self._identify(actor), text, details.placing, standing.during, given)
@@ -94,15 +96,10 @@ class _Teller:
         met = before.met
         if details.speaker and details.name and (details.speaker, details.name) not in met:
             met = met | {(details.speaker, details.name)}
-        seconds = None
-        if event.kind == "time":
-            seconds = clock.read(event.text) if details.duration is None else details.duration
         together = min(self._together, REACH) if event.batch and event.batch == self._batch else 0
         speaker = details.speaker and identify(details.speaker)
         people = self._cast.people(met)
-        moment = Moment(
-            event.kind, speaker, event.wording, company(there), tuple(self._past), together, people, seconds
-        )
+        moment = Moment(event.kind, speaker, event.text, company(there), tuple(self._past), together, people)
 
         speech: Sequence[Span] = ()
         private: tuple[Span, ...] = ()
@@ -112,7 +109,14 @@ class _Teller:
         elif event.kind in PASSAGES:
             speech = quotes.attribute(moment) if event.kind == "narration" else ()
             private = private_spans(moment, speech)
-        if private:
+        seconds = None
+        if event.kind not in PASSAGES:
+            private = tuple(span for span in private_spans(moment._replace(kind="narration"), ()) if span.kind == "ooc")
+            wording = event._replace(details=replace(details, private=private)).wording
+            if event.kind == "time":
+                seconds = clock.read(wording) if details.duration is None else details.duration
+            moment = moment._replace(text=wording, seconds=seconds)
+        elif private:
             moment = moment._replace(text=_blanked(moment.text, private))
             if speech and details.parts is None:  # a name in a thought must not decide who speaks
                 speech = quotes.attribute(moment)
@@ -128,6 +132,8 @@ class _Teller:
             moment = moment._replace(company=Company(), together=0)
         if event.kind in PASSAGES:
             said = talk.from_line(moment) if event.kind == "line" else prose.from_narration(moment, speech)
+        if event.kind == "narration" and (named := other_languages.named_first(moment, speech)):
+            said = said._replace(moves=(*named, *said.moves))
         if said == done == NOTHING_TO_PLACE:
             return NOTHING_TO_PLACE, private, seconds
 

@@ -10,10 +10,11 @@ from storyken.knowledge.controls import Controls
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.views import perceived
 from storyken.story.columns import Flags, Ints
-from storyken.story.events import DISCLOSE, ENTER, LEAVE, NARRATION, NOTE, SCENE, Event
+from storyken.story.events import DISCLOSE, ENTER, LEAVE, NARRATION, NOTE, PASSAGES, SCENE, Event
 from storyken.story.timeline import Timeline
 
 NONE = -1
+_STEERING = ("author", "narrator")  # they see direction as well as prose
 _ABSENT, _HEARS, _SEES = range(3)
 
 
@@ -54,7 +55,7 @@ class PartialViews:
 def foreseen(event: Event, cast: Cast) -> list[str]:
     """The texts that views of this event are likely to have, so that they can be indexed before anyone asks."""
     private = event.details.private
-    if not private:
+    if not private or event.kind not in PASSAGES:
         return [event.wording] if event.wording else []
     insiders = dict.fromkeys(person for span in private for person in (span.by, *span.to) if person)
     audiences = [frozenset[str](), *(frozenset([person]) for person in insiders)]
@@ -89,7 +90,7 @@ def sight(
 
     known = there & (sees | ~scenes)
     known[ruled.disclosures] = True
-    if viewer.role in ("author", "narrator"):
+    if viewer.role in _STEERING:
         known |= (kind == NOTE) | (kind == DISCLOSE)
     barred = np.zeros(end, bool)
     if ruled.events:
@@ -150,4 +151,5 @@ def _marker(event: Event, presence: Presence, position: int, cast: Cast, viewer:
     if not (names := cast.names(who)):
         return None
     verb = "arrive" if event.kind == "enter" else "leave"
-    return f"{' and '.join(names)} {verb}{'s' * (len(names) == 1)}."
+    note = f" Known only to them: {event.text.strip()}" if event.text.strip() and viewer.role in _STEERING else ""
+    return f"{' and '.join(names)} {verb}{'s' * (len(names) == 1)}.{note}"

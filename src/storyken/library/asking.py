@@ -45,10 +45,11 @@ def who_knows(engine: Engine, story: str, text: str, as_of: str | None) -> Knowl
         with engine.reading(story) as live, collector_paused():
             cast = live.cast_as_of(as_of)
             author = live.lenses.lens(cast.viewer("@author"), as_of)
-            telling = _Telling(live, author, encoder, query, evidence.is_question(text))
+            telling = _Telling(live, author, encoder, query, text)
             background = list(_background(live, author, encoder, telling.weighing))
             best = max([telling.cover, *(item.cover for item in background)])
-            background = [item for item in background if item.cover >= max(2 * _ABOUT_IT, 0.9 * best)]
+            least = max(2 * _ABOUT_IT, 0.9 * best)
+            background = [item for item in background if item.cover >= least or telling.is_in(item.quote.text)]
             told = telling.cover >= max(min(_ABOUT_IT, 1 / (len(query.terms) + 1)), _NEARLY * best * bool(background))
 
             characters = sorted(cast.characters.values(), key=lambda character: character.name)
@@ -96,14 +97,14 @@ def _from_background(gate: Gate, background: list[_Background]) -> Knower | None
 class _Telling:
     """The passages where the thing may have been told, and the words of the likeliest."""
 
-    def __init__(self, live: LiveStory, author: Lens, encoder: Encoder, query: Query, question: bool) -> None:
+    def __init__(self, live: LiveStory, author: Lens, encoder: Encoder, query: Query, asked: str) -> None:
         corpus = live.lenses.corpus(author, encoder)
-        self._index, self._texts, self._question = corpus.index, live.timeline.texts.values, question
+        self._index, self._texts, self._question = corpus.index, live.timeline.texts.values, evidence.is_question(asked)
         self.weighing = weighing = evidence.weigh(corpus, query)
         self._positions = np.flatnonzero(author.gate.sight.text != NONE)[corpus.views[weighing.passages]]
         self._whole = corpus.text[weighing.passages]
         self._covers: dict[int, float] = {}
-        self.cover = 0.0
+        self.cover, self._fact = 0.0, ""
         if not len(self._whole):
             return
         covers = np.array(self._covered(self._whole.tolist()))
@@ -113,7 +114,8 @@ class _Telling:
         answers &= _NEARLY * np.roll(covers, 1) > (covers * ~asks).max()
         answers &= [not evidence.pleads_ignorance(self._texts[text]) for text in self._whole]
         covers = np.where(answers, np.maximum(covers, np.roll(covers, 1)), covers) * ~asks
-        self._chance = weighing.likelihood(asks, answers)
+        fitting = [evidence.could_answer(asked, self._texts[text]) for text in self._whole]
+        self._chance = weighing.likelihood(asks | ~answers & ~np.array(fitting), answers)
         self._source = int(np.where(covers >= 0.3 * covers.max(), self._chance, -1).argmax())
         self.cover = float(covers.max())
         self._fact = weighing.best_sentence(self._texts[self._whole[self._source]])
@@ -136,6 +138,11 @@ class _Telling:
         tellings = tellings or [self._source if self._source in held else max(held, key=self._chance.item)]
         found = [(self._positions.item(at), self.weighing.best_sentence(self._texts[views[at]])) for at in tellings]
         return how_known(gate, found[:_MOST_QUOTES])
+
+    def is_in(self, text: str) -> bool:
+        """Whether these words hold the likeliest telling, as an entry does that was disclosed or read out."""
+        fact = set(words.read(self._fact)[0])
+        return self.cover >= _ABOUT_IT and len(fact.intersection(words.read(text)[0])) >= max(2, _NEARLY * len(fact))
 
     def _covered(self, texts: list[int]) -> list[float]:
         if new := [text for text in dict.fromkeys(texts) if text not in self._covers]:

@@ -19,7 +19,7 @@ from storyken.story.columns import Flags, Ints
 _BY_CHANCE, _IN_FULL = 0.12, 0.4  # how alike two words' vectors are
 _OTHER_WORD = 0.9  # the most that another word counts for
 _SHARPNESS = 0.5
-_ASKING = 4  # how far a passage that only asks is marked down
+_UNFIT = 4  # how far a passage that cannot be the answer is marked down
 
 
 @dataclass(frozen=True)
@@ -52,11 +52,11 @@ class Weighing:
         telling = self.cover_in_words(found) * [0.5 if only_asks(sentence) else 1 for sentence in found]
         return found[int(telling.argmax())] if telling.any() else clip(text, 100)
 
-    def likelihood(self, asks: Flags, answers: Flags) -> Vectors:
+    def likelihood(self, unfit: Flags, answers: Flags) -> Vectors:
         """For each passage, the chance that it is where the thing was told. The first telling has the edge."""
         scores = np.where(answers, np.maximum(self.scores, np.roll(self.scores, 1)), self.scores)
         behind = np.append(0, np.maximum.accumulate(scores)[:-1] - scores[1:]).clip(0, 3)
-        odds = _SHARPNESS * scores - behind - _ASKING * asks
+        odds = _SHARPNESS * scores - behind - _UNFIT * unfit
         chance: Vectors = np.exp(odds - odds.max())
         chance /= chance.sum()
         return chance
@@ -77,6 +77,16 @@ def weigh(corpus: Corpus, query: Query) -> Weighing:
 def only_asks(text: str) -> bool:
     """Someone who asks where the ledger is has all the words, and does not know."""
     return bool(words.read(text)[2] & words.ASKS) and not any(mark in text.rstrip("\"'”’* ")[:-1] for mark in ".!。")
+
+
+def could_answer(question: str, text: str) -> bool:
+    """A "where" wants a place. "I miss my ledger" has the word, and says nothing of that."""
+    if not re.search(r"^\W*(?:who knows )?where\b", question, re.IGNORECASE):
+        return True
+    places = (
+        r"\b(?:in|into|inside|at|on|to|from|by|near|under\w*|beneath|below|behind|beside|outside|over|with|\w+stairs)\b"
+    )
+    return bool(re.search(places, text, re.IGNORECASE))
 
 
 def pleads_ignorance(text: str) -> bool:

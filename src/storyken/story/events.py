@@ -82,16 +82,20 @@ class Event(NamedTuple):
     @property
     def silent(self) -> bool:
         """All of it is thought or out of character, so that to anyone else nothing happened."""
+        return any(span.kind != "whisper" for span in self.details.private) and not self._aloud.strip(MARKS)
+
+    @property
+    def wording(self) -> str:
+        """The text. A scene has its place and date too, and no heading keeps a remark made out of character."""
+        if self.kind not in ("scene", "time"):
+            return self.text
+        return ", ".join(filter(None, (self._aloud.strip(), self.details.place, self.details.date)))
+
+    @property
+    def _aloud(self) -> str:
         at, rest = 0, []
         for span in self.details.private:
             if span.kind != "whisper":
                 rest.append(self.text[at : span.start])
                 at = span.stop
-        return bool(rest) and not "".join([*rest, self.text[at:]]).strip(MARKS)
-
-    @property
-    def wording(self) -> str:
-        """The text, and for a scene its place and date too."""
-        if self.kind != "scene":
-            return self.text
-        return ", ".join(filter(None, (self.text.strip(), self.details.place, self.details.date)))
+        return "".join([*rest, self.text[at:]])

@@ -50,7 +50,7 @@ class Timeline:
         self.silent.splice(start, stop, silent)
         self.number.splice(start, stop, [event.number for event in new])
         self.kind.splice(start, stop, [_KIND_CODES[event.kind] for event in new])
-        self.text.splice(start, stop, self.texts.numbers([e.wording if e.kind == "scene" else e.text for e in new]))
+        self.text.splice(start, stop, self.texts.numbers([e.text if e.kind == "line" else e.wording for e in new]))
 
     def position(self, event_id: str) -> int:
         event = self.by_id.get(event_id)

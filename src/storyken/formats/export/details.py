@@ -55,7 +55,7 @@ def _check_stated(kind: Kind, text: str, details: Details) -> None:
 
 def _check_inferred(kind: Kind, text: str, details: Details) -> None:
     placing = details.placing
-    if (details.private and kind not in PASSAGES) or (placing != NOTHING_TO_PLACE and kind not in PLACED):
+    if (details.private or placing != NOTHING_TO_PLACE) and kind not in (*PASSAGES, "scene", "time"):
         raise InvalidInputError(f"a {kind} event has no {'private' if details.private else 'placing'}")
     if details.seconds is not None and kind != "time":
         raise InvalidInputError(f"a {kind} event has no seconds")
