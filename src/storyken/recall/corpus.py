@@ -53,7 +53,6 @@ class Corpus(Texts):
     """The passages of a viewpoint, in order. Scene headings and time events only say when a passage was."""
 
     def __init__(self, viewpoint: Viewpoint, index: Index) -> None:
-        index.include(viewpoint.text)
         is_heading = viewpoint.kind == SCENE
         self.viewpoint = viewpoint
         self.views = np.flatnonzero((viewpoint.kind < SCENE) | (viewpoint.kind > LEAVE))
