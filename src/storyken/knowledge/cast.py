@@ -100,6 +100,11 @@ class Cast:
         members = {self.identify(person) for person in people} & self.characters.keys()
         return sorted(self.characters[person].name for person in members)
 
+    def name(self, person: str | None) -> str | None:
+        """The main name of this person, if they are in the cast."""
+        character = self.characters.get(self.identify(person)) if person else None
+        return character.name if character else None
+
     def joined_by(self, events: Iterable[NewEvent]) -> "Cast":
         """The cast once these events' speakers are in it."""
         voices = [self.voice(written) for written in dict.fromkeys(e.speaker for e in events if e.kind in PASSAGES)]

@@ -79,9 +79,9 @@ class _Teller:
     def _remember(self, event: Event, standing: Standing) -> None:
         details = event.details
         actor = details.speaker or next(iter(details.who or ()), None)
-        text = (
-            _blanked(event.text, details.private) if event.kind in PASSAGES else event.wording * (event.kind in _READ)
-        )
+        text = event.wording if event.kind in _READ else ""
+        if event.kind in PASSAGES:
+            text = _blanked(text, details.private)
         given = details.present is not None
         self._past.append(
             Earlier(event.kind, actor and self._identify(actor), text, details.placing, standing.during, given)

@@ -7,6 +7,8 @@ from typing import Literal
 from storyken.story.events import Kind
 from storyken.story.inferred import PartKind
 
+How = Literal["said", "thought", "saw", "heard", "told", "disclosed", "learned", "background"]
+
 
 @dataclass(slots=True)
 class PassagePart:
@@ -87,7 +89,7 @@ class Knower:
 
     character: str
     since: str | None
-    how: Literal["said", "thought", "saw", "heard", "told", "disclosed", "learned", "background"]
+    how: How
     told_by: str | None
     quotes: list[Quote]
 

@@ -54,11 +54,10 @@ def shown(live: LiveStory, positions: Sequence[int], as_of: str | None = None) -
 
 
 def _parts(event: Event, cast: Cast) -> list[PassagePart]:
-    def name(person: str | None) -> str | None:
-        return next(iter(cast.names([person] if person else ())), None)
-
     spans = event.details.parts or event.details.private
-    return [PassagePart(s.kind, event.text[s.start : s.stop], s.start, name(s.by), cast.names(s.to)) for s in spans]
+    return [
+        PassagePart(s.kind, event.text[s.start : s.stop], s.start, cast.name(s.by), cast.names(s.to)) for s in spans
+    ]
 
 
 def _reasons(event: Event, as_told: Company, final: Company, cast: Cast) -> list[str]:

@@ -112,7 +112,7 @@ class Story:
                 places=list(dict.fromkeys(filter(None, [*places, *live.timeline.places(end)]))),
                 groups=membership(live.timeline, cast, end),
                 elapsed=int(live.timeline.seconds.values[:end].sum()),
-                player=next(iter(cast.names(filter(None, [options.player]))), None),
+                player=cast.name(options.player),
                 world=options.world,
                 follow=options.follow,
                 shared_history=options.shared_history,

@@ -1,23 +1,18 @@
 """How a character came by the words that show what they know."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.perceiving.manner import speech_and_action
-from storyken.library.results import Knower, Quote
+from storyken.library.results import How, Knower, Quote
 from storyken.story.events import Event
 from storyken.story.inferred import Span
-
-How = Literal["said", "thought", "saw", "heard", "told", "disclosed", "learned"]
 
 
 def how_known(gate: Gate, found: Sequence[tuple[int, str]]) -> Knower:
     """`found` has the position and the words of each telling that reached the gate's viewer, earliest first."""
 
-    def name(person: str | None) -> str | None:
-        return next(iter(gate.cast.names([person] if person else ())), None)
-
+    name = gate.cast.name
     events = [gate.timeline.events[position] for position, _ in found]
     how, teller = _how(gate, *found[0])
     quotes = [Quote(words, e.id, name(e.details.speaker)) for e, (_, words) in zip(events, found, strict=True)]
