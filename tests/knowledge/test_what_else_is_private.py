@@ -31,6 +31,14 @@ def test_a_remark_out_of_character_in_a_heading_reaches_no_character(story, libr
         assert told.events()[0].text == scene["text"]
 
 
+def test_someone_who_only_hears_gets_only_the_speech_of_a_new_message(story):
+    story.add({"speaker": "Oren", "text": "Hello.", "present": ["Mira"], "hearing": ["Tam"]})
+    message = "*hides the knife* All is well."
+    last = {name: story.context(name, message, speaker="Oren").messages[-1]["content"] for name in ("Mira", "Tam")}
+    assert last["Mira"].endswith(f"Oren: {message}")
+    assert last["Tam"].endswith("Oren: All is well.")
+
+
 def test_the_narrator_has_an_arrival_note_and_the_reader_does_not(story):
     story.add([{"kind": "enter", "who": "Mira"}, {"kind": "enter", "who": "Tam", "text": "You are limping."}])
     holds = {viewer: "limping" in story.context(viewer).text for viewer in ("Tam", "narrator", "Mira", "reader")}
@@ -44,6 +52,7 @@ def test_the_narrator_has_an_arrival_note_and_the_reader_does_not(story):
         ("Oren setzt sich ans Feuer. Tam öffnet die Tür.", ["Oren", "Tam"]),
         ("Oren сидит у огня.", ["Oren"]),
         ("Oren lives far away.", []),
+        ("Oren lives in Los Angeles.", []),
     ],
 )
 def test_in_other_languages_a_name_that_opens_a_sentence_places_its_bearer(story, text, present):

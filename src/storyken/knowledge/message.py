@@ -9,7 +9,7 @@ from storyken.story.events import Details, Event
 
 
 def as_perceived(gate: Gate, message: str, speaker: Person | None) -> str:
-    """The message less its thoughts, its remarks out of character, and its whispers to others."""
+    """The message less its thoughts, its remarks out of character, its whispers to others, and what is only seen."""
     viewer, cast = gate.viewer, gate.cast
     if viewer.character is None or not message.strip():
         return message
@@ -21,7 +21,8 @@ def as_perceived(gate: Gate, message: str, speaker: Person | None) -> str:
     if standing.after and viewer.character.id in standing.after.here:
         here |= standing.after.here
     private = private_spans(Moment("line", by, message, Company(here), (), 0, cast.people(standing.met)), ())
-    if not private:
+    sees = not standing.after or viewer.character.id not in standing.after.hearing
+    if sees and not private:
         return message
     event = Event(0, 0, "", "line", message, Details(by, speaker.name if speaker else None, private=private))
-    return perceived(event, viewer.ids, True, namer(event, cast)) or ""
+    return perceived(event, viewer.ids, sees, namer(event, cast)) or ""

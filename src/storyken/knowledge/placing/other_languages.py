@@ -19,7 +19,8 @@ def named_first(moment: Moment, speech: Sequence[Span]) -> tuple[Move, ...]:
     """Whoever a sentence opens with is taken to be acting in the scene. Names further in may be only mentioned."""
     text = moment.text
     words = _WORD.findall(text.casefold())
-    foreign = not _NOT_ENGLISH.isdisjoint(words) or any(word[0] > "\u036f" for word in words)
+    # Only in lower case: the "Los" of Los Angeles is part of a name.
+    foreign = not _NOT_ENGLISH.isdisjoint(_WORD.findall(text)) or any(word[0] > "\u036f" for word in words)
     if not foreign or not _ENGLISH.isdisjoint(words):
         return ()
     placed = [
