@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from storyken.errors import ConflictError as ConflictError
 from storyken.errors import EmbedderError as EmbedderError
 from storyken.errors import InvalidInputError as InvalidInputError
+from storyken.errors import ModelError as ModelError
 from storyken.errors import NotFoundError as NotFoundError
 from storyken.errors import StorageError as StorageError
 from storyken.errors import StorykenError as StorykenError

@@ -27,3 +27,11 @@ class StorageError(StorykenError):
 
 class EmbedderError(StorykenError):
     """The embedding model cannot be loaded or did not answer. Recall then goes on by keywords."""
+
+
+class ModelError(StorykenError):
+    """A chat model is not set up, did not answer, or gave an answer that cannot be used. The work can be retried."""
+
+    def __init__(self, message: str, *, passing: bool = False) -> None:
+        super().__init__(message)
+        self.passing = passing  # the server was down, busy or slow, so the same request may work later
