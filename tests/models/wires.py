@@ -74,7 +74,7 @@ SERVERS = {
     "llama3:8b": ModelServer,
     "openai:gpt-4.1-mini": ModelServer,
     "anthropic:claude-sonnet-4-6": AnthropicServer,
-    "gemini:gemini-2.5-flash": GeminiServer,
+    "gemini:gemini-3.1-flash-lite": GeminiServer,
 }
 LOCAL, OPENAI, ANTHROPIC, GEMINI = SERVERS
 

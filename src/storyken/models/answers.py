@@ -4,9 +4,9 @@ import json
 import re
 from typing import Any, NoReturn
 
-# What starts an object, or a list of them, well formed or not. Braces in prose, such as {{user}}, do not.
-_START = re.compile(r"""(?P<list>\[\s*)?\{\s*(?:["'“}]|\w+\s*:|//|/\*|\Z)""")
-_MORE_FIELDS = re.compile(r'\s*(?:,\s*[{\[]|,?\s*"[^"\n]*"\s*:)')
+# Any brace starts an object or a list of them, well formed or not, except those around plain words, as in {{user}}.
+_START = re.compile(r"(?P<list>\[\s*)?\{(?!\{?\s*\w[\w ,.'-]*\})")
+_MORE_FIELDS = re.compile(r'[\s\]}]*(?:,\s*[{\[]|(?:,\s*)?"[^"\n]*"\s*:)')
 
 
 def json_in(text: str) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import httpx2
 from openai import AsyncOpenAI
 from openai.types import CompletionUsage
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
+from pydantic_ai.exceptions import ModelHTTPError
 from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.providers.openai import OpenAIProvider
@@ -44,6 +45,19 @@ class _Model(OpenAIChatModel):
     @property
     def streamed_response_cls(self) -> type[OpenAIStreamedResponse]:
         return _Stream
+
+    def validate_completion(self, response: ChatCompletion) -> Any:
+        if problem := getattr(response, "error", None):  # OpenRouter sends these with status 200
+            code = problem.get("code") if isinstance(problem, dict) else None
+            raise ModelHTTPError(code if isinstance(code, int) else 500, self.model_name, problem)
+        # Small servers leave out what OpenAI always sends.
+        response.id, response.object = response.id or "", "chat.completion"
+        response.model = response.model or self.model_name
+        for index, choice in enumerate(response.choices or ()):
+            choice.index = index
+            if choice.message:
+                choice.message.role = "assistant"
+        return super().validate_completion(response)
 
     def _process_provider_details(self, response: ChatCompletion) -> dict[str, Any] | None:
         return (super()._process_provider_details(response) or {}) | _billed(response.usage)

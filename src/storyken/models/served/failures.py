@@ -70,7 +70,7 @@ def _diagnosis(error: Exception, status: int | None, words: str, model: str) -> 
         return f"has no model {model} at that address", cure, False
     if status and 400 <= status < 500 and status not in (408, 409):
         return "rejected the request", "check the model's settings and the server's log", False
-    if status or (isinstance(error, sdk.ModelAPIError) and not isinstance(error, sdk.UnexpectedModelBehavior)):
+    if status or words:
         return "is failing or busy", "retry later, or see the server's log", True
     cure = "check that STORYKEN_MODEL_URL is the address of its API"
     return f"sent something that is not a chat answer ({type(error).__name__})", cure, False
@@ -89,7 +89,7 @@ def too_long(error: Exception) -> bool:
 
 def complaint(error: Exception) -> str:
     """The server's own words, unscrubbed, without the copy of the request that some add."""
-    if isinstance(error, sdk.UnexpectedModelBehavior):
+    if isinstance(error, sdk.UnexpectedModelBehavior):  # its body is an answer, if anything
         return ""
     body = next((body for cause in _causes(error) if (body := getattr(cause, "body", None))), None)
     return " ".join(" ".join(_words(body)).split())

@@ -16,7 +16,7 @@ from storyken.models.served.endpoint import Endpoint
 from storyken.models.served.failures import explained, refusal
 from storyken.models.served.loop import Loop
 from storyken.models.served.request import Request
-from storyken.models.served.sdks import sdk_model
+from storyken.models.served.sdks import sdk_model, takes_temperature
 from storyken.models.served.thinking import Speech
 from storyken.models.served.transport import http_client
 from storyken.models.served.usage import CutDetector, cost_of
@@ -29,7 +29,7 @@ class ServedModel:
         self._model = sdk_model(endpoint, client)
         self._loop = Loop(client.aclose)
         self._cuts = CutDetector(endpoint)
-        self._rejected: set[str] = set()  # only the loop's thread touches it
+        self._rejected: set[str] = set() if takes_temperature(self._model) else {"temperature"}
         self._starts_thinking = False
 
     @property
@@ -118,7 +118,9 @@ class ServedModel:
     def _answer(self, prompt: Prompt, response: ModelResponse, speech: Speech) -> Answer:
         if response.finish_reason == "content_filter":
             raise refusal(self._endpoint)
-        if response.finish_reason == "error":
+        # Only imitators of OpenAI leave out why a whole answer ended.
+        unfinished = response.finish_reason is None and self._endpoint.dialect.wire != "openai"
+        if unfinished or response.finish_reason == "error":
             raise ModelError(f"{self._endpoint.server} failed partway through its answer: retry", passing=True)
         self._cuts.check(prompt, response.usage)
         cut_short = response.finish_reason == "length" and not speech.stopped
@@ -134,6 +136,9 @@ class ServedModel:
                 f"{self.name} spent all {prompt.max_tokens} tokens on thinking and gave no answer: "
                 "turn its reasoning down or off at the server, or use a model that does not reason"
             )
+        if not text and prompt.stop and (response.thinking or speech.thought) and "stop" not in self._rejected:
+            self._rejected.add("stop")  # from now on they are applied here, where thinking is told from speech
+            raise ModelError(f"{self.name} met a stop string while it was still thinking: retry", passing=True)
         if not text:
             raise ModelError(f"{self.name} gave an empty answer: retry, or use another model")
         usage = response.usage

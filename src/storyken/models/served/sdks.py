@@ -21,6 +21,12 @@ def sdk_model(endpoint: Endpoint, client: httpx2.AsyncClient) -> Model:
             return completions_model(endpoint, client, NO_KEY)
 
 
+def takes_temperature(model: Model) -> bool:
+    """Anthropic's API takes none, nor does an OpenAI model that reasons. pydantic-ai would drop it with a warning."""
+    reasons = model.system == "openai" and model.profile.get("thinking_enabled_by_default")
+    return model.system != "anthropic" and not reasons
+
+
 def _anthropic(endpoint: Endpoint, client: httpx2.AsyncClient) -> Model:
     from anthropic import AsyncAnthropic
     from pydantic_ai.models.anthropic import AnthropicModel
