@@ -1,6 +1,5 @@
 """Picks the few mechanisms that a moment stirs in one character."""
 
-import math
 from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
@@ -58,7 +57,7 @@ class Psyche:
 
         chosen: list[Stirred] = []
         least = _NEAR * scores.max()
-        most = math.ceil(limit * readings[0].strength)  # a guess may be wrong, so it gets less room
+        most = min(limit, max(round(limit * readings[0].strength), 1))  # a guess may be wrong, so it gets less room
         while len(chosen) < most and scores[best := int(scores.argmax())] > least:
             mechanism, situation = mechanisms()[best], readings[int(fits[:, best].argmax())].situation
             chosen.append(Stirred(mechanism, f"{situation.label}; {_cause(mechanism, traits)}"))

@@ -14,18 +14,18 @@ from storyken.recall.query import Query
 _MOST = 3
 _NEAR = 0.8  # of the best score, for another situation to count as well
 _CUE_WORTH = 1.6  # in the units of `directions`
-_BAR, _BAR_FOR_CUES = 1.3, 0.38  # under it a moment is bland, and at twice it there is no doubt
+_BAR, _BAR_FOR_CUES = 1.1, 0.38  # under it a moment is bland
+_SURE = 2.3  # times the bar
 _FEW_TERMS, _MANY_TERMS = 3, 18
 _STEP = 5  # terms; two steps are about a sentence
 _LATENESS = 0.7  # a post tends to set the scene first, and end on what is to be answered
 _SIGNS = 1.25  # earlier turns are kept as signs, which lose this much of any likeness
-_DILUTION = 0.6  # what a long post loses, if it can only be read whole
 _LUCK = 0.4  # the best of many runs is high by chance
 
 
 class Reading(NamedTuple):
     situation: Situation
-    strength: float  # 1 when there is no doubt, and about 0.5 for a guess
+    strength: float  # 1 when there is no doubt, and under 0.5 for a bare guess
 
 
 class Reader:
@@ -36,13 +36,13 @@ class Reader:
         """The likeliest first, and none for a bland moment."""
         scores, bar = self._cues.scores(moment), _BAR_FOR_CUES
         if self._directions is not None and moment.meaning is not None:
-            # Meaning can add to a cue but not overrule it, so a poor model does little worse than none.
+            # Meaning can add to a cue but not overrule it, so a plain cue works with any model.
             meant = np.maximum(_by_meaning(moment, moment.meaning, self._directions), 0)
             scores, bar = _CUE_WORTH * scores + meant, _BAR
         top = np.argsort(-scores, kind="stable")[:_MOST].tolist()
         best = float(scores[top[0]])
         return [
-            Reading(situations()[at], min(best / (2 * bar), 1) * (float(scores[at]) / best) ** 2)
+            Reading(situations()[at], min(best / (_SURE * bar), 1) * (float(scores[at]) / best) ** 2)
             for at in top
             if scores[at] >= max(bar, _NEAR * best)
         ]
@@ -53,10 +53,8 @@ def _by_meaning(moment: Query, meaning: Vectors, columns: Vectors) -> Scores:
     start, count = 0, moment.own
     if count <= _FEW_TERMS:  # the message says little, so the last passage is what is being answered
         start, count = count, int(np.count_nonzero(ages(moment) == 0))
-    if count < _MANY_TERMS:
+    if moment.vectors is None or count < _MANY_TERMS:
         return scores
-    if moment.vectors is None:
-        return scores + _DILUTION
     return np.maximum(scores, _best_run(moment.vectors[start : start + count], columns))
 
 
@@ -65,5 +63,5 @@ def _best_run(vectors: Vectors, columns: Vectors) -> Scores:
     steps = vectors[len(vectors) % _STEP :].reshape(-1, _STEP, len(columns)).sum(axis=1)
     runs = unit(steps[:-1] + steps[1:]) @ columns
     earliness = np.arange(len(runs))[::-1, None] / (len(runs) - 1)
-    best: Scores = (runs - _LATENESS * earliness).max(axis=0) - _LUCK * np.log(len(runs) / 2)
+    best: Scores = (runs - _LATENESS * earliness).max(axis=0) - _LUCK * np.log(len(runs))
     return best
