@@ -6,6 +6,7 @@ import storyken
 from storyken.library.engine import configured_embedder
 from storyken.library.settings import Settings
 from tests.embedders import HashEmbedder
+from tests.scripted import ScriptedModel
 
 
 def pytest_configure():
@@ -46,4 +47,16 @@ def real_embedder():
 def real_library(tmp_path, real_embedder):
     """A library with the default model, for tests of meaning."""
     with storyken.open(tmp_path / "library", embedder=real_embedder) as library:
+        yield library
+
+
+@pytest.fixture
+def model():
+    return ScriptedModel()
+
+
+@pytest.fixture
+def minded(tmp_path, embedder, model):
+    """A library with a scripted chat model, which works only when it is asked to."""
+    with storyken.open(tmp_path / "library", embedder=embedder, model=model, background=False) as library:
         yield library

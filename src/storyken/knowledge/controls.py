@@ -1,4 +1,4 @@
-"""The author's controls, as they bear on one viewer: disclosures, rules, forgettings and groups."""
+"""The author's controls, as they bear on one viewer: disclosures, rules, forgettings, groups and sleep."""
 
 from dataclasses import dataclass, field
 
@@ -16,6 +16,7 @@ class Controls:
 
     groups: set[str]
     disclosures: list[int] = field(default_factory=list)  # positions
+    sleeps: list[int] = field(default_factory=list)
     entries: dict[str, bool] = field(default_factory=dict)  # known or not, whatever *known by* says
     events: dict[int, bool] = field(default_factory=dict)  # by record number: known or not, whoever was there
     # The id of the latest rule on each entry and each event, by their ids.
@@ -29,13 +30,16 @@ def controls(timeline: Timeline, viewer: Viewer, end: int, forgotten: frozenset[
     for position in np.flatnonzero(timeline.kind.values[:end] >= DISCLOSE).tolist():
         event = timeline.events[position]
         details = event.details
-        # A control for a group is for those who belong to it at that point.
-        if viewer.ids.isdisjoint(details.who or ()) and found.groups.isdisjoint(details.who or ()):
+        # A control for a group is for those who belong to it at that point. Only a sleep can be for everyone.
+        named = not viewer.ids.isdisjoint(details.who or ()) or not found.groups.isdisjoint(details.who or ())
+        if not named and (details.who or event.kind != "sleep"):
             continue
         if event.id in forgotten:
             continue
         if event.kind == "disclose":
             found.disclosures.append(position)
+        elif event.kind == "sleep":
+            found.sleeps.append(position)
         elif details.group:
             (found.groups.add if event.kind == "join" else found.groups.discard)(group_id(details.group))
         elif details.entry:

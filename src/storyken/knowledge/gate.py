@@ -8,12 +8,15 @@ import numpy as np
 
 from storyken.knowledge.cast import Cast, Viewer
 from storyken.knowledge.controls import Controls, controls
+from storyken.knowledge.forgetting import Forgotten, forgettings
 from storyken.knowledge.moment import Company
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.sight import NONE, PartialViews, Sight, for_each_marker, moved_by, sight
 from storyken.knowledge.viewpoint import Bridge, Lore, Person, View, Viewpoint, Withheld
+from storyken.knowledge.written import Written, WrittenViews
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE, ENTER, LINE, NARRATION, SCENE, TIME
+from storyken.story.learned import Learned
 from storyken.story.timeline import Timeline, Voice
 from storyken.story.world import Character, Entry, KnownBy
 
@@ -31,6 +34,8 @@ class Gate:
     viewer: Viewer
     end: int
     partial: Callable[[Viewer], PartialViews]
+    learned: Learned
+    written_views: Callable[[Viewer], WrittenViews]
     replacing: int | None = None  # the position of a reply that is being written again, and so is left out
 
     @cached_property
@@ -38,10 +43,37 @@ class Gate:
         return controls(self.timeline, self.viewer, self.end)
 
     @cached_property
+    def _lived(self) -> Sight:
+        return self._by_rule(self.controls)
+
+    @cached_property
+    def forgotten(self) -> list[Forgotten]:
+        """What the story itself made the viewer forget."""
+        return forgettings(self.timeline, self.cast, self.viewer, self.controls, self._lived.text, self.learned)
+
+    @cached_property
+    def by_rule(self) -> Sight:
+        """The views that the rules make, before any that a model or a person wrote takes their place."""
+        lost = {self.timeline.number.values.item(at): False for item in self.forgotten for at in item.lost}
+        return self._by_rule(replace(self.controls, events=self.controls.events | lost)) if lost else self._lived
+
+    @cached_property
+    def written(self) -> Written | None:
+        if self.viewer.role or not self.timeline.written.values[: self.end].any():
+            return None
+        return self.written_views(self.viewer).over(self.by_rule)
+
+    @cached_property
     def sight(self) -> Sight:
-        seen = sight(
-            self.timeline, self.presence, self.cast, self.viewer, self.end, self.controls, self.partial(self.viewer)
-        )
+        return self.written.sight if self.written else self.by_rule
+
+    @cached_property
+    def positions(self) -> Ints:
+        """Where on the timeline each of the viewer's views is."""
+        return np.flatnonzero(self.sight.text != NONE)
+
+    def _by_rule(self, ruled: Controls) -> Sight:
+        seen = sight(self.timeline, self.presence, self.cast, self.viewer, self.end, ruled, self.partial(self.viewer))
         if self.replacing is not None:
             seen.text[self.replacing], seen.missed[self.replacing], seen.there[self.replacing] = NONE, False, True
         return seen
@@ -64,11 +96,11 @@ class Gate:
 
         setting = self.cast.setting
         people = {character.id: person(character) for character in setting.characters.values()}
-        return Lore([entry for entry in setting.entries.values() if self.knows_entry(entry)], people)
+        memories = [memory for memory in setting.memories.values() if memory.character in self.viewer.ids]
+        return Lore([entry for entry in setting.entries.values() if self.knows_entry(entry)], people, memories)
 
     def viewpoint(self, known: Lore) -> Viewpoint:
-        timeline, viewer, seen = self.timeline, self.viewer, self.sight
-        positions = np.flatnonzero(seen.text != NONE)
+        timeline, viewer, seen, positions = self.timeline, self.viewer, self.sight, self.positions
         kind, text = timeline.kind.values[positions], seen.text[positions]
         lived = np.flatnonzero(seen.there[positions])
         voice, voices = self._voices(positions, known)

@@ -26,6 +26,7 @@ class Sight:
     there: Flags  # they were there and awake, whatever they have been made to forget
     missed: Flags  # something happened that they do not know
     company: Ints
+    sees: Flags  # they saw as well as heard
 
 
 class PartialViews:
@@ -118,7 +119,7 @@ def sight(
         starts = np.flatnonzero(scenes)
         headings[starts] &= np.logical_or.reduceat(sees & (text != NONE), starts)
         text[headings] = timeline.text.values[:end][headings]
-    return Sight(text, there, passages & ~known & ~timeline.silent.values[:end], company)
+    return Sight(text, there, passages & ~known & ~timeline.silent.values[:end], company, sees)
 
 
 def for_each_marker(timeline: Timeline, presence: Presence, positions: Ints, work: Callable[[int], int]) -> Ints:

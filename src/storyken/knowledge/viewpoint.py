@@ -7,6 +7,7 @@ from typing import NamedTuple
 from storyken.knowledge.cast import Viewer
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import Kind
+from storyken.story.memory import Memory
 from storyken.story.world import Entry
 
 
@@ -46,6 +47,7 @@ class Lore:
 
     entries: Sequence[Entry]
     people: Mapping[str, Person]
+    memories: Sequence[Memory] = ()  # that people wrote for them. Those with evidence may lie dormant.
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from storyken.formats.export.archive import Archive, StoryArchive, WorldArchive
 from storyken.formats.export.writing import write
 from storyken.library.engine import Engine
 from storyken.library.live import collector_paused
-from storyken.store import checkpoints, log, worlds
+from storyken.store import checkpoints, log, results, worlds
 from storyken.store.database import Connection
 from storyken.store.log import Record
 from storyken.story.layer import OPTIONS
@@ -23,7 +23,11 @@ def export_story(engine: Engine, story: str) -> bytes:
         options = (Options.model_validate_json(record.details) for record in records if record.kind == OPTIONS)
         followed = next((option.world for option in options if option.follow), None)
         world = _world(engine, connection, followed) if followed else None
-        return write(Archive(StoryArchive(story, row.title, row.created, records, purged, changes, saved), world))
+        stored = results.load(connection, log.head(connection, story).family)
+        learned = results.resting_on(stored, {record.number for record in records})
+        return write(
+            Archive(StoryArchive(story, row.title, row.created, records, purged, changes, saved, learned), world)
+        )
 
 
 def export_world(engine: Engine, connection: Connection, world: str) -> bytes:
@@ -50,5 +54,6 @@ def store_story(connection: Connection, story: StoryArchive) -> None:
     log.reserve(connection, family, max([*story.purged, *(record.number for record in story.records)]))
     log.add_records(connection, family, story.records)
     log.add_changes(connection, story.id, story.changes)
+    results.restore(connection, family, story.learned)
     for checkpoint in story.checkpoints:
         checkpoints.add(connection, story.id, checkpoint)

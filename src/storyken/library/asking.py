@@ -27,7 +27,7 @@ _MOST_QUOTES = 3
 
 
 class _Background(NamedTuple):
-    """An entry or a part of a sheet that bears the query out."""
+    """An entry, a core memory or a part of a sheet that bears the query out."""
 
     cover: float
     quote: Quote
@@ -76,6 +76,12 @@ def _background(live: LiveStory, author: Lens, encoder: Encoder, weighing: Weigh
         covers = weighing.cover(catalogue.index, catalogue.index.texts.numbers(entry.wording for entry in entries))
         for entry, cover in zip(entries, covers.tolist(), strict=True):
             yield _Background(cover, Quote(weighing.best_sentence(entry.text), entry=entry.id), entry, "author", None)
+    core = [m for m in live.cast.setting.memories.values() if m.status == "active" and not m.evidence]
+    for memory, cover in zip(core, weighing.cover_in_words([m.wording for m in core]).tolist(), strict=True):
+        if cover >= _ABOUT_IT:
+            yield _Background(
+                cover, Quote(weighing.best_sentence(memory.body), memory=memory.id), None, "owner", memory.character
+            )
     sheets = [(c, title, part) for c in live.cast.setting.characters.values() for title, part in c.sheet.items()]
     covers = weighing.cover_in_words([f"{character.name} {title} {part.text}" for character, title, part in sheets])
     for (character, _, part), cover in zip(sheets, covers.tolist(), strict=True):

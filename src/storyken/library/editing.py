@@ -34,6 +34,8 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
             again = item.id in live.timeline.by_id  # a rule may be sent again after what it is about has gone
             earlier = {e for e in item.events or () if again or e in new or _stands_before(live.timeline, e, start)}
             text, details, problems = stated(item, cast, earlier)
+            if item.kind in PASSAGES and live.options.mode == "perspectives":
+                details = replace(details, take=1)
             warnings.update(dict.fromkeys(problems))
             if is_plain:
                 plain[key] = details

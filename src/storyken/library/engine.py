@@ -1,19 +1,29 @@
-"""What all of a library's stories share: the database, the embedder, and the stories held in memory."""
+"""What all of a library's stories share: the database, the models, and the stories held in memory."""
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from storyken.errors import InvalidInputError, NotFoundError, StorageError
+from storyken.library.background import Background
 from storyken.library.draft import Draft
 from storyken.library.live import LiveStory, Worlds
+from storyken.library.roles import Role, Roles
 from storyken.library.settings import DEFAULT_EMBEDDER, Settings
+from storyken.models.chat import ChatModel
 from storyken.models.embedder import Embedder
-from storyken.recall.encoder import Encoders
+from storyken.recall.encoder import Encoder, Encoders
 from storyken.store import log
 from storyken.store.database import Database
+from storyken.story.world import Effort, Mode
+
+if TYPE_CHECKING:
+    from storyken.library.calling import Caller
+    from storyken.mind.personality.psyche import Psyche
 
 
 def configured_embedder(settings: Settings) -> Embedder | None:
@@ -30,13 +40,18 @@ def configured_embedder(settings: Settings) -> Embedder | None:
 
 
 class Engine:
-    def __init__(self, settings: Settings, embedder: Embedder | None = None) -> None:
+    def __init__(self, settings: Settings, embedder: Embedder | None, models: Mapping[str, ChatModel]) -> None:
         if embedder is None and settings.embedder_url and settings.embedder == DEFAULT_EMBEDDER:
             raise InvalidInputError("STORYKEN_EMBEDDER_URL is set, so set STORYKEN_EMBEDDER to that server's model.")
         self.settings = settings
         self.database = Database(settings.database)
         self.encoders = Encoders((lambda: embedder) if embedder else partial(configured_embedder, settings))
         self.worlds = Worlds()
+        self.roles = Roles(settings, models)
+        self.claims: dict[tuple[str, str], threading.Event] = {}  # tasks in hand, by family and key
+        self.replies = WeakKeyDictionary[object, tuple[str, threading.Event]]()  # those being written, to cancel them
+        self._background = Background(self._organize) if settings.background and self.roles.has("organizer") else None
+        self._psyches: dict[str, Psyche] = {}
         self._held: OrderedDict[str, LiveStory] = OrderedDict()
         self._lock = threading.Lock()
         self._held_bytes = 0
@@ -44,8 +59,45 @@ class Engine:
 
     def close(self) -> None:
         self._closed = True
+        if self._background:
+            self._background.close()
         self._held.clear()
         self.database.close()
+
+    def effort(self, live: LiveStory) -> Effort:
+        return live.options.effort or self.settings.effort
+
+    def check_mode(self, mode: Mode) -> None:
+        if mode == "perspectives" and not self.roles.has("organizer"):
+            raise InvalidInputError(
+                "Perspectives needs a chat model. Set STORYKEN_MODEL, or keep to the standard mode."
+            )
+
+    def caller(self, role: Role, live: LiveStory | None = None, character: str | None = None) -> "Caller":
+        from storyken.library.calling import Caller
+
+        repairs = int((self.effort(live) if live else self.settings.effort) in ("balanced", "thorough"))
+        story, epoch = (live.id, live.current.epoch) if live else (None, "")
+        return Caller(
+            self.database, self.roles.model(role), self.settings.model_context, repairs, story, epoch, character
+        )
+
+    def psyche(self, encoder: Encoder) -> "Psyche":
+        from storyken.mind.personality.psyche import Psyche
+
+        if encoder.name not in self._psyches:
+            self._psyches[encoder.name] = Psyche(encoder)
+        return self._psyches[encoder.name]
+
+    def wake(self, story: str) -> None:
+        """Have the organizer look for work in this story, if it runs in the background."""
+        if self._background:
+            self._background.wake(story)
+
+    def _organize(self, story: str) -> Iterator[float | None]:
+        from storyken.library.work import in_background
+
+        yield from in_background(self, story)
 
     def drop_family(self, family: str) -> None:
         """Take erased text out of memory at once. Other processes do so at their next read."""
@@ -79,6 +131,7 @@ class Engine:
                 if live.head != head:  # memory is ahead of a commit that failed
                     live.reset()
                 raise
+        self.wake(story)
 
     @contextmanager
     def _holding(self, story: str) -> Iterator[LiveStory]:

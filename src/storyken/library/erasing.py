@@ -5,12 +5,14 @@ from storyken.library import editing
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
+from storyken.library.memories import blank
 from storyken.library.results import Purged, StorySummary
-from storyken.store import encodings, erasing, log
+from storyken.recall.held import indexed_texts
+from storyken.store import calls, encodings, erasing, log, results
 from storyken.store.database import Connection
 from storyken.story import layer
 from storyken.story.events import KINDS, Event, load_details
-from storyken.story.world import Entry
+from storyken.story.memory import Memory
 
 
 def delete_story(engine: Engine, story: str) -> None:
@@ -44,19 +46,24 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
             if (event := live.timeline.by_id.get(event_id)) and event.number in doomed:
                 editing.cut_out(Draft(connection, live, "purge"), live.timeline.position(event_id))
         erasing.erase_records(connection, family, doomed)
-        _erase_derived(connection, family, log.ever_held(connection, [row.id for row in held]))
+        calls.erase_words(connection, family)
+        _erase_derived(connection, family, log.ever_held(connection, [row.id for row in held]) - doomed, event_id)
         stories = [StorySummary(*log.row(connection, row.id)) for row in touched]
     engine.drop_family(family)
     engine.database.scrub()
+    engine.wake(story)
     return Purged(len(doomed), stories)
 
 
-def _erase_derived(connection: Connection, family: str, surviving: set[int]) -> None:
+def _erase_derived(connection: Connection, family: str, surviving: set[int], purged: str | None = None) -> None:
     """Keep only what was derived from records that still exist."""
     texts = []
     for number, origin, id_, kind, text, details, _ in log.load_records(connection, family, list(surviving)).values():
         if kind in KINDS:
             texts.append(Event(number, origin, id_, kind, text, load_details(details)).wording)
-        elif isinstance(entry := layer.parse(kind, details), Entry):
-            texts.append(entry.wording)
+        elif isinstance(part := layer.parse(kind, details), Memory) and any(e.event == purged for e in part.evidence):
+            erasing.blank_record(connection, family, number, blank(part).model_dump_json())
+        else:
+            texts += indexed_texts([part])
+    results.keep_only(connection, family, surviving)
     encodings.keep_only(connection, family, set(map(encodings.digest, texts)))

@@ -60,6 +60,7 @@ def import_all(
                 core.index(core.setting().parts, progress)
             if result.story:
                 result.warnings.extend(reading.index(engine, result.story, None, lore=True, progress=progress))
+                engine.wake(result.story)
     except KeyboardInterrupt as interruption:
         saved = ", ".join(result.story or result.world or "" for result in results)
         interruption.add_note(

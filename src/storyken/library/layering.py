@@ -1,7 +1,7 @@
 """Changes to a story's own layer: its characters, entries and options, and its copy of the world."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.library import reading
@@ -31,6 +31,7 @@ def begin(
 
     def known(character: Character, setting: Setting) -> str | None:
         bare = not (character.aliases or character.pronouns or character.groups or character.sheet)
+        bare = bare and not character.traits and character.learns is None
         if character.id:
             return character.id if bare and character.id in setting.characters else None
         return setting.roster.one(character.name) if bare and setting.roster.matching(character.name) else None
@@ -82,7 +83,7 @@ def sync(draft: Draft) -> None:
 
 
 def configure(draft: Draft, changes: Mapping[str, object]) -> None:
-    """`changes` may hold `follow`, `shared_history` and `player`."""
+    """`changes` holds fields of `Options`, with the player by any name."""
     live, changes = draft.live, dict(changes)
     follow = bool(changes.pop("follow", live.options.follow))
     pieces = live.pieces if follow == live.options.follow else _with_world(draft, follow)
@@ -111,7 +112,7 @@ class Layer:
             parts = _as_newcomers(parts, live)
             promoted = {p.id for p in parts if isinstance(p, Character)} - live.cast.setting.characters.keys()
             others = {person: c for person, c in live.cast.characters.items() if person not in promoted}
-            new = authoring.added(Setting(others, live.cast.setting.entries), parts)
+            new = authoring.added(replace(live.cast.setting, characters=others), parts)
             leads = live.options.leads
             joined = None if leads is None else (*leads, *(part.id for part in new if isinstance(part, Character)))
             draft.put_pieces(_with_options([*live.pieces, *map(new_piece, new)], leads=joined))
@@ -149,7 +150,7 @@ class Layer:
 
 
 def _with_newcomers(live: LiveStory, as_of: str | None = None) -> Setting:
-    return Setting(live.cast_as_of(as_of).characters, live.cast.setting.entries)
+    return replace(live.cast.setting, characters=live.cast_as_of(as_of).characters)
 
 
 def _as_newcomers(parts: Sequence[Part], live: LiveStory) -> list[Part]:

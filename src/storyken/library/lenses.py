@@ -2,28 +2,33 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeVar
 
 from storyken.knowledge.cast import Cast, Viewer
 from storyken.knowledge.gate import Gate
+from storyken.knowledge.grounds import Grounding, Grounds
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.sight import PartialViews
 from storyken.knowledge.viewpoint import Lore, Viewpoint, Withheld
+from storyken.knowledge.written import WrittenViews
+from storyken.mind.holding import Holder
 from storyken.recall.corpus import Corpus
 from storyken.recall.encoder import Encoder
 from storyken.recall.entries import Catalogue
+from storyken.recall.held import Mind, Recollection
 from storyken.recall.index import Index
 from storyken.store.encodings import Shelf
 from storyken.store.log import Head
 from storyken.story.columns import Numbering
+from storyken.story.learned import Learned
 from storyken.story.timeline import Timeline
 
 K = TypeVar("K")
 V = TypeVar("V")
 
-_VIEWERS_HELD = 8
-_CORPUS_BYTES_PER_VIEW = 130
+_VIEWERS_HELD, _MINDS_HELD = 8, 32
+_CORPUS_BYTES_PER_VIEW, _MIND_BYTES_PER_VIEW = 130, 250
 
 
 @dataclass
@@ -32,6 +37,9 @@ class Lens:
 
     gate: Gate
     lore: Lore
+    grounding: Grounding
+    holder: Holder
+    reader: Callable[[], "Lens"]
     searched: Corpus | None = None
 
     @cached_property
@@ -39,25 +47,44 @@ class Lens:
         return self.gate.viewpoint(self.lore)
 
     @cached_property
+    def _has_learned(self) -> bool:
+        return any(self.gate.learned.counts[kind] for kind in ("lesson", "chapter"))
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        return self.grounding.of(self.gate, self.viewpoint, self._has_learned)
+
+    @cached_property
+    def mind(self) -> Mind:
+        """The narrator and the author have the reader's summaries."""
+        if not self._has_learned and not self.lore.memories and not self.gate.forgotten:
+            return Mind(Recollection(self.gate.timeline.texts))
+        if self.gate.viewer.role in ("narrator", "author"):
+            return self.reader().mind
+        return self.holder.mind(self.gate, self.viewpoint, self.grounds)
+
+    @cached_property
     def withheld(self) -> Withheld:
         return self.gate.withheld()
 
 
-def _remembered(held: dict[K, V], key: K, make: Callable[[], V]) -> V:
+def _remembered(held: dict[K, V], key: K, make: Callable[[], V], most: int = _VIEWERS_HELD) -> V:
     value = held[key] = held.pop(key) if key in held else make()
-    if len(held) > _VIEWERS_HELD:
+    if len(held) > most:
         del held[next(iter(held))]
     return value
 
 
 class Lenses:
-    def __init__(self, timeline: Timeline, presence: Presence, shelf: Shelf) -> None:
-        self._timeline, self._presence, self._shelf = timeline, presence, shelf
+    def __init__(self, timeline: Timeline, presence: Presence, learned: Learned, shelf: Shelf) -> None:
+        self._timeline, self._presence, self._learned, self._shelf = timeline, presence, learned, shelf
         self._head: Head | None = None
         self._cast: Cast
         self._lenses: dict[object, Lens] = {}
         self._lore: dict[object, Lore] = {}
         self._partial: dict[frozenset[str], PartialViews] = {}
+        self._written: dict[frozenset[str], WrittenViews] = {}
+        self._minds: dict[frozenset[str], tuple[Grounding, Holder]] = {}
         self._catalogues: dict[tuple[Lore, str], Catalogue] = {}
         self._passages: dict[str, Index] = {}
         self._entries: dict[str, Index] = {}
@@ -65,12 +92,13 @@ class Lenses:
     @property
     def nbytes(self) -> int:
         indexes = sum(index.nbytes for index in (*self._passages.values(), *self._entries.values()))
-        return indexes + len(self._lenses) * len(self._timeline) * _CORPUS_BYTES_PER_VIEW
+        marks = sum(grounding.views for grounding, _ in self._minds.values())
+        return indexes + marks * _MIND_BYTES_PER_VIEW + len(self._lenses) * len(self._timeline) * _CORPUS_BYTES_PER_VIEW
 
     def look_at(self, head: Head, cast: Cast) -> None:
         if head != self._head:
             if self._head and cast.setting is not self._cast.setting:
-                self._lore, self._catalogues, self._partial = {}, {}, {}
+                self._lore, self._catalogues, self._partial, self._minds = {}, {}, {}, {}
             self._head, self._cast, self._lenses = head, cast, {}
 
     def gate(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Gate:
@@ -82,23 +110,33 @@ class Lenses:
         cast, met = self._cast, self._presence.before(end).met
         if met != cast.speakers:
             cast = Cast(cast.setting, cast.options, met)
-        return Gate(timeline, self._presence, cast, viewer, end, self.partial, left_out)
+        return Gate(timeline, self._presence, cast, viewer, end, self.partial, self._learned, self.written, left_out)
 
     def lens(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Lens:
         def make() -> Lens:
             gate = self.gate(viewer, as_of, replacing)
             rules = (viewer.ids, frozenset(gate.controls.groups), frozenset(gate.controls.entries.items()))
-            return Lens(gate, _remembered(self._lore, rules, gate.lore))
+            grounding, holder = _remembered(self._minds, viewer.ids, new_mind, _MINDS_HELD)
+            reader = partial(self.lens, gate.cast.viewer("@reader"), as_of, replacing)
+            return Lens(gate, _remembered(self._lore, rules, gate.lore, _MINDS_HELD), grounding, holder, reader)
+
+        def new_mind() -> tuple[Grounding, Holder]:
+            return Grounding(self._timeline, self._learned), Holder()
 
         return _remembered(self._lenses, (viewer.ids, viewer.name, as_of, replacing), make)
 
     def partial(self, viewer: Viewer) -> PartialViews:
         return _remembered(self._partial, viewer.ids, lambda: PartialViews(self._timeline, viewer, self._cast))
 
+    def written(self, viewer: Viewer) -> WrittenViews:
+        return _remembered(
+            self._written, viewer.ids, lambda: WrittenViews(self._timeline, viewer, self._learned), _MINDS_HELD
+        )
+
     def corpus(self, lens: Lens, encoder: Encoder) -> Corpus:
         index = self.passages(encoder)
         if lens.searched is None or lens.searched.index is not index or lens.searched.outgrown:
-            lens.searched = Corpus(lens.viewpoint, index)
+            lens.searched = Corpus(lens.viewpoint, lens.mind, index)
         return lens.searched
 
     def catalogue(self, lens: Lens, encoder: Encoder) -> Catalogue:
@@ -116,11 +154,14 @@ class Lenses:
 
     def passages(self, encoder: Encoder) -> Index:
         if encoder.name not in self._passages:
-            self._passages[encoder.name] = Index(self._timeline.texts, encoder, self._shelf)
+            self._passages[encoder.name] = Index(self._timeline.texts, encoder, self._with_world)
         return self._passages[encoder.name]
 
     def entries(self, encoder: Encoder) -> Index:
         if encoder.name not in self._entries:
-            shelf = replace(self._shelf, borrowed=self._cast.options.world)
-            self._entries[encoder.name] = Index(Numbering[str](), encoder, shelf)
+            self._entries[encoder.name] = Index(Numbering[str](), encoder, self._with_world)
         return self._entries[encoder.name]
+
+    @property
+    def _with_world(self) -> Shelf:
+        return replace(self._shelf, borrowed=self._cast.options.world)

@@ -8,16 +8,18 @@ from storyken.errors import InvalidInputError, NotFoundError, StorykenError
 from storyken.library import layering, reading
 from storyken.library.engine import Engine
 from storyken.library.results import Imported, StorySummary, WorldInfo
+from storyken.library.roles import MODEL_SETTINGS
 from storyken.library.settings import Settings
 from storyken.library.story import Story
 from storyken.library.world import Core, World
+from storyken.models.chat import ChatModel
 from storyken.models.embedder import Embedder
 from storyken.recall.index import Progress
 from storyken.store import encodings, log, worlds
 from storyken.story import authoring
 from storyken.story.fields import Id, Name, checked
 from storyken.story.names import fold
-from storyken.story.world import Character, Entry, Options, Setting
+from storyken.story.world import Character, Effort, Entry, Mode, Options, Setting
 
 CharacterInput = Character | Mapping[str, Any] | str
 EntryInput = Entry | Mapping[str, Any]
@@ -30,19 +32,23 @@ def open(
     """Open the library in a folder, making it if need be. With no folder, open the user's own.
 
     `embedder` is a model's name or folder, "none" for keywords alone, or an object of your own.
-    Other keywords are the `STORYKEN_` settings in lower case, and win over the environment.
+    Other keywords are the `STORYKEN_` settings in lower case, and win over the environment. `model`, and each
+    role's such as `reply_model`, may be a `ChatModel` of your own.
     """
     if isinstance(embedder, str):
         settings["embedder"], embedder = embedder, None
-    return Library(Settings.read(home=folder, **settings), embedder)
+    models = {name: settings.pop(name) for name in MODEL_SETTINGS if not isinstance(settings.get(name), str | None)}
+    return Library(Settings.read(home=folder, **settings), embedder, models)
 
 
 class Library:
     """Threads may share one, and several processes may open the same folder."""
 
-    def __init__(self, settings: Settings, embedder: Embedder | None = None) -> None:
+    def __init__(
+        self, settings: Settings, embedder: Embedder | None = None, models: Mapping[str, ChatModel] | None = None
+    ) -> None:
         self.settings = settings
-        self._engine = Engine(settings, embedder)
+        self._engine = Engine(settings, embedder, models or {})
 
     def __enter__(self) -> Self:
         return self
@@ -63,6 +69,9 @@ class Library:
         world: World | str | None = None,
         follow: bool = False,
         shared_history: bool = False,
+        mode: Mode = "standard",
+        effort: Effort | None = None,
+        fading: bool = True,
         id: str | None = None,
     ) -> Story:
         """Start a story. In a world, `cast` says who it is about, and may add characters of its own."""
@@ -70,6 +79,8 @@ class Library:
             raise InvalidInputError("`follow` needs a `world` to follow.")
         world_id = world.id if isinstance(world, World) else world and self.world(world).id
         switches = {"world": world_id, "follow": follow, "shared_history": shared_history}
+        options: Options = checked(Options, switches | {"mode": mode, "effort": effort, "fading": fading}, "story")
+        self._engine.check_mode(options.mode)
         story = checked(Id | None, id, "id") or authoring.new_id()
         with self._engine.database.write() as connection:
             layering.begin(
@@ -77,7 +88,7 @@ class Library:
                 story,
                 title=checked(Name, title or "Untitled", "title"),
                 world=self._engine.worlds.setting(connection, world_id),
-                options=checked(Options, switches, "story"),
+                options=options,
                 cast=checked(list[Character] | None, cast, "cast"),
                 player=checked(Character | None, player, "player"),
                 entries=checked(list[Entry], entries, "entries"),

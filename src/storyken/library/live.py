@@ -9,7 +9,7 @@ from typing import cast
 from storyken.knowledge.cast import Cast
 from storyken.knowledge.presence import Presence
 from storyken.library.lenses import Lenses
-from storyken.store import log, worlds
+from storyken.store import log, results, worlds
 from storyken.store.database import Connection, Database
 from storyken.store.encodings import Shelf
 from storyken.store.log import Head, Record
@@ -18,6 +18,7 @@ from storyken.story.changes import Splice, fold, unpack
 from storyken.story.columns import Numbering
 from storyken.story.events import Event, load_details
 from storyken.story.layer import Piece
+from storyken.story.learned import Learned
 from storyken.story.timeline import Timeline
 from storyken.story.world import Options, Part, Setting
 
@@ -67,6 +68,7 @@ class LiveStory:
         self.id, self._database, self.worlds = story, database, held_worlds
         self.lock = threading.RLock()
         self.counted = 0
+        self.organized = False
         self.reset()
 
     def reset(self) -> None:
@@ -76,6 +78,7 @@ class LiveStory:
         self.options = Options.model_construct()
         self.cast = Cast(Setting(), self.options, frozenset())
         self.presence = Presence(self.timeline, self.cast.identify)
+        self.learned = Learned()
         self._lenses: Lenses | None = None
         self._text_bytes = 0
 
@@ -86,15 +89,16 @@ class LiveStory:
 
     @property
     def nbytes(self) -> int:
+        derived = self.learned.nbytes + (self._lenses.nbytes if self._lenses else 0)
         records = len(self.timeline) + 4 * len(self.pieces)
-        return _STORY_BYTES + records * _EVENT_BYTES + self._text_bytes + (self._lenses.nbytes if self._lenses else 0)
+        return _STORY_BYTES + records * _EVENT_BYTES + self._text_bytes + derived
 
     @property
     def lenses(self) -> Lenses:
         if self._lenses is None:
             story, epoch = self.id, self.current.epoch
             shelf = Shelf(self._database, self.current.family, lambda c: log.has_epoch(c, story, epoch))
-            self._lenses = Lenses(self.timeline, self.presence, shelf)
+            self._lenses = Lenses(self.timeline, self.presence, self.learned, shelf)
         self._lenses.look_at(self.current, self.cast)
         return self._lenses
 
@@ -114,6 +118,8 @@ class LiveStory:
             before = None
         self.head = None  # if this is interrupted, the next call starts afresh
         with collector_paused():
+            if head.results > (known := before.results if before else 0):
+                self.learned.extend(results.load(connection, head.family, known))
             splices = log.splices(connection, self.id, before.revision if before else 0, head.revision)
             if before:
                 steps = [(Splice(*splice), unpack(splice[3])) for splice in splices]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Generic, Protocol, TypeVar, cast
 
+from storyken.errors import NotFoundError
 from storyken.story.fields import Id, Text, checked
 from storyken.story.world import Character, Entry, Part, PartKind, Setting
 
@@ -23,7 +24,11 @@ def find(setting: Setting, kind: PartKind, key: str) -> Part:
     key = checked(Text, key, kind)
     if kind == "character":
         return setting.characters[setting.roster.one(key)]
-    return setting.entry(key)
+    if kind == "entry":
+        return setting.entry(key)
+    if key not in setting.memories:
+        raise NotFoundError(f"There is no memory {key!r}.")
+    return setting.memories[key]
 
 
 class Parts(Generic[P]):
@@ -77,4 +82,9 @@ class Parts(Generic[P]):
 
     def _own(self, part: Part) -> P:
         # A sheet is a dict, so a caller who changed it would change what is held in memory.
-        return cast(P, part.model_copy(update={"sheet": dict(part.sheet)}) if isinstance(part, Character) else part)
+        return cast(
+            P,
+            part.model_copy(update={"sheet": dict(part.sheet), "traits": dict(part.traits)})
+            if isinstance(part, Character)
+            else part,
+        )

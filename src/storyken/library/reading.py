@@ -1,17 +1,22 @@
 """Recall and context: the gate, the index and the embedder put together."""
 
+from functools import partial
+
 import numpy as np
 
 from storyken.errors import StorageError
 from storyken.knowledge.message import as_perceived
 from storyken.knowledge.sight import foreseen
 from storyken.knowledge.viewpoint import Person
+from storyken.library.awaiting import looking
 from storyken.library.engine import Engine
 from storyken.library.live import collector_paused
+from storyken.mind.offers import from_mind
 from storyken.recall import entries, moments
 from storyken.recall.compose import Request, compose
 from storyken.recall.context import Context
 from storyken.recall.encoder import Encoder
+from storyken.recall.held import indexed_texts
 from storyken.recall.index import ENCODED_AT_ONCE, Progress
 from storyken.recall.moments import EntryHit, Recall
 from storyken.recall.query import Query, ask
@@ -27,9 +32,8 @@ _UNREAD = (
 def recall(engine: Engine, story: str, character: str, text: str, limit: int, as_of: str | None) -> Recall:
     def work(encoder: Encoder, warnings: list[str]) -> Recall:
         query = ask(text, encoder)  # before taking the story's lock, so that other readers need not wait
-        with engine.reading(story) as live, collector_paused():
+        with looking(engine, story, character, as_of) as (live, lens, notes), collector_paused():
             lenses = live.lenses
-            lens = lenses.lens(live.cast_as_of(as_of).viewer(character), as_of)
             corpus = lenses.corpus(lens, encoder)
             called = []
             if lens.lore.entries:
@@ -37,7 +41,7 @@ def recall(engine: Engine, story: str, character: str, text: str, limit: int, as
                 called = [*catalogue.keyed([text]), *catalogue.meant(query)]
             known = [EntryHit(entry.id, entry.title, entry.text, why) for entry, why in called[:limit]]
             hits = moments.hits(corpus, rank(corpus, query, limit))
-            return Recall(hits, known, method(query), with_notice(warnings, query))
+            return Recall(hits, known, method(query), with_notice([*warnings, *notes], query))
 
     return engine.encoders.run(work)
 
@@ -51,21 +55,33 @@ def context(
     as_of: str | None,
     replacing: str | None,
 ) -> Context:
-    def work(encoder: Encoder, warnings: list[str]) -> Context:
+    def work(request: Request, encoder: Encoder, warnings: list[str]) -> tuple[Context, bool]:
         query = ask(request.message, encoder)
-        with engine.reading(story) as live, collector_paused():
+        with looking(engine, story, character, as_of, replacing) as (live, lens, notes), collector_paused():
             lenses, cast = live.lenses, live.cast_as_of(as_of)
-            lens = lenses.lens(cast.viewer(character), as_of, replacing)
             person = cast.roster.one(speaker) if speaker else live.options.player
             # A newcomer goes by the name that the caller used, as they do on a line.
             stranger = Person(person, speaker, (), None, {}) if person and speaker else None
             asked = request._replace(speaker=lens.lore.people.get(person or "", stranger))
             if (message := as_perceived(lens.gate, asked.message, asked.speaker)) != asked.message:
                 asked, query = asked._replace(message=message), ask(message, encoder)
-            chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), query, asked)
-            return write(lens.viewpoint, chosen, asked, lens.withheld, with_notice(warnings, query))
+            minding = partial(from_mind, lens.viewpoint, lens.mind, partial(engine.psyche, encoder))
+            chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), minding, query, asked)
+            if not live.organized:
+                live.organized = True  # work may be left from an earlier run
+                engine.wake(story)
+            written = write(lens.viewpoint, chosen, asked, lens.withheld, with_notice([*warnings, *notes], query))
+            return written, engine.effort(live) == "thorough" and engine.roles.has("organizer")
 
-    return engine.encoders.run(work)
+    first, thorough = engine.encoders.run(partial(work, request))
+    if not thorough:
+        return first
+    from storyken.library.refining import beside_the_point
+
+    without, problems = beside_the_point(engine, story, first)
+    refined = engine.encoders.run(partial(work, request._replace(without=without)))[0] if without else first
+    refined.warnings += problems
+    return refined
 
 
 def with_notice(warnings: list[str], query: Query) -> list[str]:
@@ -88,6 +104,8 @@ def index(
                 known.include(entries.numbered(live.cast.setting.entries.values(), known), progress)
             told = timeline.events if events is None else [timeline.by_id[e] for e in events if e in timeline.by_id]
             texts = list(dict.fromkeys(text for event in told for text in foreseen(event, live.cast)))
+            if lore:
+                texts += indexed_texts(live.cast.setting.memories.values())
             wanted = lenses.passages(encoder).load(np.array(timeline.texts.numbers(texts), np.intp))
             texts = [timeline.texts.values[number] for number in wanted]
         # The story is let go between batches, so that a long import does not hold up its other users.

@@ -6,6 +6,7 @@ from typing import Literal
 
 from storyken.story.events import Kind
 from storyken.story.inferred import PartKind
+from storyken.story.world import Effort, Mode
 
 How = Literal["said", "thought", "saw", "heard", "told", "disclosed", "learned", "background"]
 
@@ -74,13 +75,14 @@ class Revised:
 
 @dataclass(slots=True)
 class Quote:
-    """Words that a character perceived or holds, and the event, entry or sheet that they are from."""
+    """Words that a character perceived or holds, and the event, entry, sheet or memory that they are from."""
 
     text: str
     event: str | None = None
     speaker: str | None = None
     entry: str | None = None
     sheet: str | None = None  # whose
+    memory: str | None = None
 
 
 @dataclass(slots=True)
@@ -157,6 +159,9 @@ class StoryInfo:
     world: str | None
     follow: bool
     shared_history: bool
+    mode: Mode
+    effort: Effort
+    fading: bool
 
 
 @dataclass(slots=True)

@@ -1,13 +1,15 @@
 """Settings, from `STORYKEN_` environment variables or from arguments to `storyken.open`."""
 
 from pathlib import Path
+from typing import Annotated
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from storyken.errors import InvalidInputError
 from storyken.story.fields import explain
+from storyken.story.world import Effort
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 
@@ -22,6 +24,22 @@ class Settings(BaseSettings):
     embedder_url: SecretStr | None = None
     embedder_key: SecretStr | None = None
     model_cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("storyken", appauthor=False))
+    model: str | None = None
+    model_url: SecretStr | None = None
+    model_key: SecretStr | None = None
+    organizer_model: str | None = None
+    organizer_model_url: SecretStr | None = None
+    organizer_model_key: SecretStr | None = None
+    auditor_model: str | None = None
+    auditor_model_url: SecretStr | None = None
+    auditor_model_key: SecretStr | None = None
+    reply_model: str | None = None
+    reply_model_url: SecretStr | None = None
+    reply_model_key: SecretStr | None = None
+    model_context: int = Field(default=8192, ge=3000, le=2_000_000)
+    model_timeout: float = Field(default=300, gt=0, le=86_400)
+    effort: Annotated[Effort, BeforeValidator(lambda value: str(value).strip().casefold())] = "balanced"
+    background: bool = True
     memory_mb: int = Field(default=512, ge=1)
 
     @classmethod

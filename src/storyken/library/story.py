@@ -10,9 +10,14 @@ from storyken.knowledge.controls import membership
 from storyken.library import archiving, arguments, asking, branching, editing, erasing, layering, reading
 from storyken.library.checkpoints import Checkpoints
 from storyken.library.engine import Engine
+from storyken.library.memories import StoryMemories
+from storyken.library.minds import Minds
 from storyken.library.parts import Parts
+from storyken.library.replying import Reply, Replying, Wanted, cancel_replies
 from storyken.library.results import Added, Change, Knowledge, Moved, Purged, Revised, StoryEvent, StoryInfo
 from storyken.library.showing import shown
+from storyken.library.views import Views
+from storyken.library.work import Work
 from storyken.recall.compose import Request
 from storyken.recall.context import Context
 from storyken.recall.index import Progress
@@ -21,7 +26,7 @@ from storyken.store import log
 from storyken.story.authoring import new_id
 from storyken.story.fields import Id, Name, Names, Prose, Text, checked
 from storyken.story.sent import NewEvent, NewPart
-from storyken.story.world import Character, Entry
+from storyken.story.world import Character, Effort, Entry, Mode
 
 EventInput = NewEvent | Mapping[str, Any]
 
@@ -39,7 +44,9 @@ class Story:
         self.id: str = checked(Id, story_id, "story")
         self.characters = Parts(layering.Layer(engine, story_id), Character)
         self.entries = Parts(layering.Layer(engine, story_id), Entry)
-        self.checkpoints = Checkpoints(engine, story_id)
+        self.memories = StoryMemories(layering.Layer(engine, story_id), engine, story_id)
+        self.checkpoints, self.minds = Checkpoints(engine, story_id), Minds(engine, story_id)
+        self.views, self.work = Views(engine, story_id), Work(engine, story_id)
 
     def __repr__(self) -> str:
         return f"Story({self.id!r})"
@@ -47,7 +54,7 @@ class Story:
     def recall(
         self, character: str, query: str, limit: int = limits.DEFAULT_HITS, *, as_of: str | None = None
     ) -> Recall:
-        """The passages that this viewer perceived and that best fit a question or a passage."""
+        """The memories of this viewer, and the passages that they perceived, that best fit a question or a passage."""
         limit = checked(arguments.HitLimit, limit, "limit")
         character, query = checked(Name, character, "character"), checked(Prose, query, "query")
         return reading.recall(self._engine, self.id, character, query, limit, _point(as_of, "as_of"))
@@ -84,6 +91,41 @@ class Story:
         """Who knows the answer to a question, or the fact in a statement: since when, how, and in what words."""
         return asking.who_knows(self._engine, self.id, checked(Prose, query, "query"), _point(as_of, "as_of"))
 
+    def reply(self, character: str, message: str | None = None, **options: Any) -> Reply:
+        """Have the model write a character's or the narrator's next line, and store it. See `stream_reply`."""
+        return self.stream_reply(character, message, **options).finish()
+
+    def stream_reply(
+        self,
+        character: str,
+        message: str | None = None,
+        *,
+        speaker: str | None = None,
+        message_id: str | None = None,
+        replacing: str | None = None,
+        budget: int | None = None,
+        max_tokens: int = limits.DEFAULT_REPLY_TOKENS,
+    ) -> Replying:
+        """Start a reply, to be read piece by piece. With `replacing`, it takes the place of that earlier one.
+
+        `message` is added to the story first, as a line of `speaker`'s or the player's, and stays if the reply fails.
+        With the same `message_id`, asking again does not add it twice.
+        """
+        wanted = Wanted(
+            checked(Name, character, "character"),
+            checked(Prose | None, message or None, "message"),
+            checked(Name | None, speaker, "speaker"),
+            _point(message_id, "message_id"),
+            _point(replacing, "replacing"),
+            checked(arguments.Budget | None, budget, "budget"),
+            checked(arguments.ReplyTokens, max_tokens, "max_tokens"),
+        )
+        return Replying(self._engine, self.id, wanted)
+
+    def cancel_replies(self) -> int:
+        """Stop the replies that this library is writing for the story, and say how many there were."""
+        return cancel_replies(self._engine, self.id)
+
     def events(
         self, after: str | None = None, limit: int | None = None, *, as_of: str | None = None
     ) -> list[StoryEvent]:
@@ -116,6 +158,9 @@ class Story:
                 world=options.world,
                 follow=options.follow,
                 shared_history=options.shared_history,
+                mode=options.mode,
+                effort=self._engine.effort(live),
+                fading=options.fading,
             )
 
     def add(
@@ -223,10 +268,18 @@ class Story:
         player: str | EllipsisType | None = ...,
         follow: bool | None = None,
         shared_history: bool | None = None,
+        mode: Mode | None = None,
+        effort: Effort | EllipsisType | None = ...,
+        fading: bool | None = None,
     ) -> StoryInfo:
         """Change the options that are given. A story that stops following its world keeps a copy as of now."""
-        switches = {"follow": follow, "shared_history": shared_history}
+        switches = {"follow": follow, "shared_history": shared_history, "fading": fading}
         changes: dict[str, object] = {k: checked(bool, v, k) for k, v in switches.items() if v is not None}
+        if mode is not None:
+            changes["mode"] = checked(Mode, mode, "mode")
+            self._engine.check_mode(mode)
+        if effort is not ...:
+            changes["effort"] = checked(Effort | None, effort, "effort")
         if player is not ...:
             changes["player"] = checked(Name | None, player, "player")
         with self._engine.changing(self.id, "options") as draft:

@@ -4,13 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import numpy as np
+
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.library import archiving
 from storyken.library.engine import Engine
+from storyken.library.memories import Memories
 from storyken.library.parts import Parts, find
 from storyken.library.results import WorldInfo
 from storyken.recall import entries
 from storyken.recall.encoder import Encoder
+from storyken.recall.held import indexed_texts
 from storyken.recall.index import Index, Progress
 from storyken.store import encodings, log, worlds
 from storyken.store.database import Connection
@@ -18,6 +22,7 @@ from storyken.store.encodings import Shelf
 from storyken.story import authoring
 from storyken.story.columns import Numbering
 from storyken.story.fields import Id, Name, checked
+from storyken.story.memory import Memory
 from storyken.story.world import Character, Entry, Part, PartKind, Setting
 
 
@@ -46,7 +51,7 @@ class Core:
             old = find(setting, kind, key)
             new = authoring.updated(setting, old, changes)
             worlds.replace_part(connection, self.world, new)
-            if isinstance(old, Entry) and isinstance(new, Entry) and old.wording != new.wording:
+            if indexed_texts([old]) != indexed_texts([new]):
                 forget(connection, [old])
         self.index([new])
         return new
@@ -54,8 +59,10 @@ class Core:
     def remove(self, kind: PartKind, key: str) -> None:
         with self.changing() as (connection, setting):
             part = find(setting, kind, key)
-            worlds.remove_part(connection, self.world, part)
-            forget(connection, [part])
+            theirs = [m for m in setting.memories.values() if kind == "character" and m.character == part.id]
+            for gone in (part, *theirs):
+                worlds.remove_part(connection, self.world, gone)
+            forget(connection, [part, *theirs])
         self.engine.database.scrub()
 
     @contextmanager
@@ -64,14 +71,16 @@ class Core:
             yield connection, self._setting(connection)
 
     def index(self, parts: Sequence[Part], progress: Progress | None = None) -> None:
-        """Encode entries once here, so that the stories set in this world need not each do it."""
-        if not (lore := [part for part in parts if isinstance(part, Entry)]):
+        """Encode entries and memories once here, so that the stories set in this world need not each do it."""
+        lore, memories = [p for p in parts if isinstance(p, Entry)], [p for p in parts if isinstance(p, Memory)]
+        if not lore and not memories:
             return
         shelf = Shelf(self.engine.database, self.world, lambda connection: bool(worlds.rows(connection, id=self.world)))
 
         def work(encoder: Encoder, _: list[str]) -> None:
             index = Index(Numbering[str](), encoder, shelf)
-            index.include(entries.numbered(lore, index), progress)
+            remembered = np.array(index.texts.numbers(indexed_texts(memories)), np.intp)
+            index.include(np.append(entries.numbered(lore, index), remembered), progress)
 
         self.engine.encoders.run(work)
 
@@ -81,7 +90,7 @@ class Core:
 
 
 def forget(connection: Connection, parts: Sequence[Part]) -> None:
-    encodings.forget(connection, [encodings.digest(part.wording) for part in parts if isinstance(part, Entry)])
+    encodings.forget(connection, list(map(encodings.digest, indexed_texts(parts))))
 
 
 def info(connection: Connection, world: str) -> WorldInfo:
@@ -99,6 +108,7 @@ class World:
         self._core = Core(engine, world_id)
         self.characters = Parts(self._core, Character)
         self.entries = Parts(self._core, Entry)
+        self.memories = Memories(self._core)
 
     def __repr__(self) -> str:
         return f"World({self.id!r})"

@@ -1,6 +1,7 @@
 """Fills a token budget from one viewpoint."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from storyken.knowledge.viewpoint import Person
@@ -8,7 +9,7 @@ from storyken.recall import history, moments, tokens
 from storyken.recall.context import Item, SectionName, inert, rules
 from storyken.recall.corpus import Corpus
 from storyken.recall.entries import Catalogue
-from storyken.recall.offers import Offer, from_setting, offer
+from storyken.recall.offers import Offer, from_memory, from_setting, offer
 from storyken.recall.query import Query, after
 from storyken.recall.ranking import Method, method, rank
 
@@ -25,6 +26,7 @@ class Request(NamedTuple):
     budget: int
     turns: int
     moments: int
+    without: frozenset[str | None] = frozenset()  # ids of moments and memories that a model found beside the point
 
 
 class Chosen(NamedTuple):
@@ -36,7 +38,10 @@ class Chosen(NamedTuple):
     short: bool  # something that should always be in was cut or left out
 
 
-def compose(corpus: Corpus, catalogue: Catalogue, query: Query, request: Request) -> Chosen:
+FromMind = Callable[[Query, Person | None], tuple[list[Offer], list[Offer]]]
+
+
+def compose(corpus: Corpus, catalogue: Catalogue, from_mind: FromMind, query: Query, request: Request) -> Chosen:
     viewpoint, budget = corpus.viewpoint, request.budget
     first = max(history.turns_back(corpus, _QUERY_TURNS), corpus.count - _QUERY_PASSAGES)
     earlier = corpus.text[first:][::-1].tolist()
@@ -44,6 +49,8 @@ def compose(corpus: Corpus, catalogue: Catalogue, query: Query, request: Request
     query = after(query, earlier, corpus.index)
     speaker = request.speaker if request.message else None
     needed, welcome = from_setting(viewpoint, catalogue, query, said, speaker)
+    in_mind, at_hand = from_mind(query, speaker)
+    needed, welcome = [*needed, *in_mind], [*at_hand, *welcome]
 
     page = _Page(corpus, request, [*needed, *welcome])
     everything_fits = page.whole_story_fits(sum(item.cost for item in needed))
@@ -73,6 +80,7 @@ class _Page:
         self.first_recent = len(corpus.viewpoint)
         self._sections: set[SectionName] = set()
         self._recalled: dict[int, Offer] = {}  # by view
+        self._remembered: list[tuple[int, Offer]] = []  # each with its latest view
         self._recent: deque[Offer] = deque()
 
         ground = tokens.clip(rules(corpus.viewpoint.viewer), request.budget // 2)
@@ -139,13 +147,20 @@ class _Page:
     def fill_moments(self, query: Query) -> None:
         corpus, budget = self.corpus, self.request.budget
         ranking = rank(corpus, query, self.request.moments, int(corpus.views.searchsorted(self.first_recent)))
-        passages = [passage for passage, _ in ranking.found]
-        views = corpus.views[passages].tolist()
-        found = zip(passages, views, moments.when(corpus, views), ranking.reasons(passages), strict=True)
-        for passage, index, label, reasons in found:
-            view, ago = corpus.viewpoint.view(index), corpus.count - passage
-            stamp = inert(f"[{label + '; ' if label else ''}{ago} passage{'s' * (ago > 1)} ago] ")
+        found = moments.recalled(corpus, ranking)
+        placed = {item.item.id for item in self.placed.values()} | self.request.without
+        for (passage, _, index, held, label), reasons in zip(
+            found, ranking.reasons([f.passage for f in found]), strict=True
+        ):
             why = ", ".join(reasons) or "the closest of what is left"
+            if held:
+                if held.memory.id not in placed:
+                    self._remember(index, from_memory(held, corpus.mind.lived, label, why))
+                continue
+            view, ago = corpus.viewpoint.view(index), corpus.count - passage
+            if view.event in self.request.without:
+                continue
+            stamp = inert(f"[{label + '; ' if label else ''}{ago} passage{'s' * (ago > 1)} ago] ")
             moment = offer(
                 "memories", Item("moment", view.event, stamp + history.line(corpus.viewpoint, index, view)), why
             )
@@ -160,6 +175,12 @@ class _Page:
             else:
                 self.left_out.append(moment)
 
+    def _remember(self, view: int, memory: Offer) -> None:
+        if self._take(memory, self.request.budget):
+            self._remembered.append((view, memory))
+        else:
+            self.left_out.append(memory)
+
     def finish(self) -> list[Offer]:
         if self._arrival is not None and self._arrival < self.first_recent:
             self._recent.extendleft(self._bridge)
@@ -170,7 +191,8 @@ class _Page:
             lines[-1] for back, lines in enumerate(self._waiting, 1) if self.first_recent - back not in self._recalled
         ]
         setting = [self.placed[position] for position in sorted(self.placed)]
-        return [self._rules, *setting, *(self._recalled[view] for view in sorted(self._recalled)), *self._recent]
+        recalled = sorted([*self._recalled.items(), *self._remembered], key=lambda pair: pair[0])
+        return [self._rules, *setting, *(item for _, item in recalled), *self._recent]
 
     def _room(self, section: SectionName, limit: int) -> int:
         return limit - self.spent - (0 if section in self._sections else _SECTION_TOKENS)

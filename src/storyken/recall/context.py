@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from typing_extensions import TypedDict
-
 from storyken.knowledge.cast import Viewer
+from storyken.models.chat import Message
 from storyken.recall.ranking import Method
 
-SectionName = Literal["rules", "you", "always", "people", "knowledge", "memories", "recent"]
+SectionName = Literal["rules", "you", "always", "story", "people", "knowledge", "memories", "mind", "recent"]
 SECTIONS: tuple[SectionName, ...] = get_args(SectionName)  # what changes least comes first, for prompt caches
 
 GAP = "<gap>You do not know what happened here.</gap>"
@@ -21,7 +20,7 @@ _OUR_TAGS = re.compile(
 
 @dataclass(slots=True)
 class Item:
-    """One line of a context. `id` is that of the event, entry or character that it comes from."""
+    """One line of a context. `id` is that of the event, entry, character or memory that it comes from."""
 
     kind: str
     id: str | None
@@ -32,11 +31,6 @@ class Item:
 class Section:
     name: SectionName
     items: list[Item]
-
-
-class Message(TypedDict):
-    role: Literal["system", "user", "assistant"]
-    content: str
 
 
 @dataclass(slots=True)

@@ -1,20 +1,24 @@
 """A viewpoint laid out for search. Every statistic here is counted inside the viewpoint."""
 
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from storyken.knowledge.viewpoint import Person, Viewpoint
 from storyken.models.embedder import pieces
 from storyken.recall import words
 from storyken.recall.encoder import UNREAD
+from storyken.recall.held import Mind
 from storyken.recall.index import Index
 from storyken.story.columns import Ints
 from storyken.story.events import LEAVE, LINE, SCENE, TIME
 from storyken.story.names import TITLES, fold
 
 _RECENCY = 0.1  # what the latest passage gains over the first; a good match scores about 15
+# What a memory gains for having no neighbours to speak for it, and for each step of importance; and loses as it fades.
+_MEMORY, _IMPORTANCE, _FADING = 1.5, 0.6, 1.2
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 
 
@@ -50,37 +54,49 @@ class Texts:
 
 
 class Corpus(Texts):
-    """The passages of a viewpoint, in order. Scene headings and time events only say when a passage was."""
+    """A viewer's memories, and from `first` on their passages, in order. Headings and time events only say when."""
 
-    def __init__(self, viewpoint: Viewpoint, index: Index) -> None:
+    def __init__(self, viewpoint: Viewpoint, mind: Mind, index: Index) -> None:
         is_heading = viewpoint.kind == SCENE
-        self.viewpoint = viewpoint
-        self.views = np.flatnonzero((viewpoint.kind < SCENE) | (viewpoint.kind > LEAVE))
-        super().__init__(index, viewpoint.text[self.views])
+        self.viewpoint, self.mind, self.first = viewpoint, mind, len(mind.memories.searched)
+
+        def after_memories(values: NDArray[Any], theirs: ArrayLike) -> NDArray[Any]:
+            return np.concatenate([np.broadcast_to(theirs, self.first), values]) if self.first else values
+
+        views = np.flatnonzero((viewpoint.kind < SCENE) | (viewpoint.kind > LEAVE))
+        self.views: Ints = after_memories(views, -1)
+        super().__init__(index, after_memories(viewpoint.text[views], mind.memories.text))
         self.heading_views, self.time_views = np.flatnonzero(is_heading), np.flatnonzero(viewpoint.kind == TIME)
         self.headings = Texts(index, viewpoint.text[self.heading_views])
-        self.scene = is_heading.cumsum()[self.views]  # 0 before the first heading
+        scene, alone = is_heading.cumsum()[views], np.arange(self.first) - self.first - 1
+        self.scene = after_memories(scene, 0)  # 0 before the first heading
         self.gaps = viewpoint.after_gap.cumsum()
-        self.voice = viewpoint.voice[self.views]
+        self.voice = after_memories(viewpoint.voice[views], viewpoint.voice.max(initial=0) + 1)
 
         # Passages are neighbours only within a run: no heading and no absence between them.
-        run = self.scene + self.gaps[self.views]
+        run, scene = after_memories(scene + self.gaps[views], alone), after_memories(scene, alone)
         order = np.arange(self.count)
         opens = np.diff(run, prepend=-1) != 0
         self.follows = (~opens[1:]).astype(np.float32)
         self.run_start = np.maximum.accumulate(order * opens)
         self.run_end = np.append(np.flatnonzero(opens)[1:], self.count)[opens.cumsum() - 1] - 1
-        self.scene_starts = np.flatnonzero(np.diff(self.scene, prepend=-1))
-        self.scene_order = (np.diff(self.scene, prepend=-1) != 0).cumsum() - 1
+        self.scene_starts = np.flatnonzero(np.diff(scene, prepend=-1))
+        self.scene_order = (np.diff(scene, prepend=-1) != 0).cumsum() - 1
 
         self.traits = index.traits.values[self.text]
         self.replies = np.append(False, (self.traits[:-1] & words.ASKS != 0) & ~opens[1:])  # it follows a question
         self.all_legible = not (self.traits & UNREAD).any()
         self.length = np.log(self.size, dtype=np.float32)
-        self.recency = (order * (_RECENCY / max(1, self.count))).astype(np.float32)
+        self.prior = (order * (_RECENCY / max(1, self.count))).astype(np.float32)
+        if self.first:
+            importance, *fades = mind.memories.ages
+            self.prior[: self.first] += (
+                _MEMORY + _IMPORTANCE * (importance - 3) - _FADING * sum(mind.lived >= at for at in fades)
+            )
         self.voices = self.voice.max(initial=0) + 1
-        self.narrated = viewpoint.kind[self.views] != LINE
-        self.prose = np.count_nonzero(self.narrated) / max(1, self.count)  # a novel is 1, a chat 0
+        narrated = viewpoint.kind[views] != LINE
+        self.narrated = after_memories(narrated, True)
+        self.prose = np.count_nonzero(narrated) / max(1, len(views))  # a novel is 1, a chat 0
         self.named_by: defaultdict[int, set[int]] = defaultdict(set)
         for code, person in viewpoint.voices.items():
             for term in name_terms(person):

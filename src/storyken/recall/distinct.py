@@ -26,7 +26,8 @@ class Distinct:
             terms = meant
         held = frozenset(terms)
         for place, (other_held, other_terms, other) in enumerate(self._taken):
-            if not held <= other_held:
+            # A memory and the moment that it is of are both worth having.
+            if not held <= other_held or (passage < corpus.first) != (other < corpus.first):
                 continue
             # "I did it" is another fact in another mouth.
             if corpus.voice[passage] != corpus.voice[other] and corpus.traits[passage] & words.PERSONAL:

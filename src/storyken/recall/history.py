@@ -25,10 +25,10 @@ def turns_back(corpus: Corpus, turns: int) -> int:
     viewpoint = corpus.viewpoint
     player = [code for code, person in viewpoint.voices.items() if person.id == viewpoint.player]
     start = corpus.count
-    window = max(0, start - turns * _LONGEST_TURN)
+    window = max(corpus.first, start - turns * _LONGEST_TURN)
     openings = (window + np.flatnonzero(np.isin(corpus.voice[window:], player))).tolist() if player else []
-    for _ in range(min(turns, start)):
-        start = openings.pop() if openings and start - openings[-1] <= _LONGEST_TURN else max(0, start - 2)
+    for _ in range(min(turns, start - corpus.first)):
+        start = openings.pop() if openings and start - openings[-1] <= _LONGEST_TURN else max(corpus.first, start - 2)
     return start
 
 

@@ -2,25 +2,32 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import Literal, NamedTuple, overload
 
 from storyken.recall.corpus import Corpus
+from storyken.recall.held import Held
 from storyken.recall.ranking import Method, Ranking
 from storyken.story.events import Kind
+from storyken.story.memory import Strength
 
 _LABEL_CHARACTERS = 100
 
 
 @dataclass(slots=True)
 class Hit:
-    """A passage that the viewer perceived, word for word. Scores compare only within one reply."""
+    """A passage that the viewer perceived, word for word, or a memory. Scores compare only within one reply.
+
+    For a memory, `memory` is its id and `events` its evidence. A passage that has faded comes back as such a memory.
+    """
 
     text: str
     events: list[str]
     score: float
-    kind: Kind
+    kind: Kind | Literal["memory"]
     speaker: str | None
     when: str | None
+    memory: str | None = None
+    strength: Strength | None = None
 
 
 @dataclass(slots=True)
@@ -57,9 +64,37 @@ class Recall:
 
 
 def hits(corpus: Corpus, ranking: Ranking) -> list[Hit]:
-    views = corpus.views[[passage for passage, _ in ranking.found]].tolist()
-    found = zip(map(corpus.viewpoint.view, views), ranking.found, when(corpus, views), strict=True)
-    return [Hit(v.text, [v.event], round(score, 3), v.kind, v.speaker, label) for v, (_, score), label in found]
+    def hit(item: Recalled) -> Hit:
+        score = round(item.score, 3)
+        if held := item.held:
+            events = list(dict.fromkeys(evidence.event for evidence in held.memory.evidence))
+            return Hit(
+                held.text, events, score, "memory", None, item.when, held.memory.id, held.strength(corpus.mind.lived)
+            )
+        view = corpus.viewpoint.view(item.view)
+        return Hit(view.text, [view.event], score, view.kind, view.speaker, item.when)
+
+    return list(map(hit, recalled(corpus, ranking)))
+
+
+class Recalled(NamedTuple):
+    passage: int
+    score: float
+    view: int  # below zero for a core memory
+    held: Held | None
+    when: str | None
+
+
+def recalled(corpus: Corpus, ranking: Ranking) -> list[Recalled]:
+    """What was found, each memory once. A passage whose memories have all been pressed gives way to their gist."""
+    memories, last = corpus.mind.memories, len(corpus.viewpoint) - 1
+    found: dict[Held | int, tuple[int, float, int, Held | None]] = {}
+    for passage, score in ranking.found:
+        view = corpus.views.item(passage)
+        held = memories.searched[passage] if view < 0 else memories.gists.get(view)
+        found.setdefault(held or view, (passage, score, min(max(held.views, default=-1), last) if held else view, held))
+    labels = when(corpus, [item[2] for item in found.values()])
+    return [Recalled(*item, label) for item, label in zip(found.values(), labels, strict=True)]
 
 
 def when(corpus: Corpus, views: Sequence[int]) -> list[str | None]:

@@ -7,9 +7,11 @@ from storyken.knowledge.viewpoint import Person, Viewpoint
 from storyken.recall import tokens
 from storyken.recall.context import Item, SectionName, inert
 from storyken.recall.entries import Called, Catalogue
+from storyken.recall.held import Held
 from storyken.recall.query import Query
 
 _ENTRY_LABELS = {"scenario": "Scenario. ", "intention": "Intention. ", "backstory": "Backstory. "}
+_STRENGTHS = {"clear": "You remember", "fading": "You half remember", "faded": "You dimly remember"}
 _MOST_NAMED = 6
 
 
@@ -47,6 +49,17 @@ def from_setting(
     welcome = _entries("knowledge", catalogue.meant(query))
     welcome += [offer("knowledge", item, "named") for person in named[:_MOST_NAMED] for item in _parts(person)]
     return needed, welcome
+
+
+def from_memory(held: Held, lived: int, when: str | None, why: str) -> Offer:
+    memory = held.memory
+    notes = (
+        _STRENGTHS[held.strength(lived)],
+        when,
+        memory.told_by and f"told by {memory.told_by}",
+        memory.emotion and f"felt {memory.emotion}",
+    )
+    return offer("memories", Item("memory", memory.id, inert(f"[{'; '.join(filter(None, notes))}] {held.text}")), why)
 
 
 def _entries(section: SectionName, called: Iterable[Called]) -> list[Offer]:

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from storyken.models.embedder import Vectors
+from storyken.recall.associating import about_the_same_people
 from storyken.recall.corpus import Corpus
 from storyken.recall.distinct import Distinct
 from storyken.recall.query import Query
@@ -21,6 +22,7 @@ Method = Literal["word vectors", "sentence vectors", "keywords"]
 CANDIDATES = 44  # at least, and always some more than are asked for
 _ROUNDS = 5
 _AS_GOOD = 0.8
+_HITS_PER_ASSOCIATION = 5
 _REASONS = {
     "words": "shared words",
     "meaning": "meaning",
@@ -41,13 +43,17 @@ class Found(NamedTuple):
 class Ranking:
     found: Sequence[Found]
     signals: Vectors | None = None
+    associated: Sequence[int] = ()  # memories that came with the best hits
 
     def reasons(self, passages: Sequence[int]) -> list[list[str]]:
         """For each passage, what spoke for it."""
         if self.signals is None:
             return [[] for _ in passages]
         evident = (self.signals[np.ix_(_REASON_ROWS, passages)] > _EVIDENT).T.tolist()
-        return [[why for why, holds in zip(_REASONS.values(), row, strict=True) if holds] for row in evident]
+        reasons = [[why for why, holds in zip(_REASONS.values(), row, strict=True) if holds] for row in evident]
+        return [
+            ["about the same people"] if p in self.associated else why for p, why in zip(passages, reasons, strict=True)
+        ]
 
 
 def method(query: Query) -> Method:
@@ -71,14 +77,14 @@ def best(scores: Vectors, count: int) -> Ints:
 def _rough(corpus: Corpus, query: Query, surveyed: Survey) -> Vectors:
     # Not `@`: on a long story BLAS would wake its threads, which costs more than it saves.
     rough: Vectors = np.einsum("s,sp->p", _weights(method(query))[0], surveyed.signals)
-    rough += corpus.recency
+    rough += corpus.prior
     if query.meaning is None:
         rough[~surveyed.signals[[0, 2, 7, 8]].any(axis=0)] = -np.inf
     return rough
 
 
 def _fine(corpus: Corpus, query: Query, surveyed: Survey, chosen: Ints) -> Vectors:
-    scores: Vectors = _weights(method(query))[1] @ examine(corpus, query, surveyed, chosen) + corpus.recency[chosen]
+    scores: Vectors = _weights(method(query))[1] @ examine(corpus, query, surveyed, chosen) + corpus.prior[chosen]
     return scores
 
 
@@ -89,12 +95,21 @@ def scored(corpus: Corpus, query: Query, surveyed: Survey, count: int) -> tuple[
 
 
 def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) -> Ranking:
-    """The best passages among the first `before`, or among all."""
+    """The best memories and passages among the first `before`, or among all."""
     if not limit or not corpus.count or before == 0:
         return Ranking([])
     surveyed = survey(corpus, query)
     rough = _rough(corpus, query, surveyed)[:before]
+    found = _best_distinct(corpus, query, surveyed, rough.copy() if corpus.first else rough, limit)
+    if not corpus.first or not found:
+        return Ranking(found, surveyed.signals)
+    room = limit // _HITS_PER_ASSOCIATION
+    associated = about_the_same_people(corpus, [passage for passage, _ in found[: limit - room]], rough, room)
+    found = [item for item in found if item.passage not in associated][: limit - len(associated)]
+    return Ranking([*found, *(Found(memory, found[-1].score) for memory in associated)], surveyed.signals, associated)
 
+
+def _best_distinct(corpus: Corpus, query: Query, surveyed: Survey, rough: Vectors, limit: int) -> list[Found]:
     found: list[Found] = []
     distinct = Distinct(corpus)
     for attempt in range(_ROUNDS):
@@ -110,7 +125,7 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
             if place is None:
                 found.append(Found(passage, score))
                 if len(found) == limit:
-                    return Ranking(found, surveyed.signals)
+                    return found
             elif (
                 passage > found[place].passage
                 and score > _AS_GOOD * found[place].score
@@ -118,5 +133,5 @@ def rank(corpus: Corpus, query: Query, limit: int, before: int | None = None) ->
             ):
                 found[place] = found[place]._replace(passage=passage)  # what was said last is what still holds
         # Repeats crowded the candidates. Strike off every copy of those texts, and look further.
-        rough[np.isin(corpus.text[:before], corpus.text[chosen])] = -np.inf
-    return Ranking(found, surveyed.signals)
+        rough[np.isin(corpus.text[: len(rough)], corpus.text[chosen])] = -np.inf
+    return found

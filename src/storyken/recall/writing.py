@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from storyken.knowledge.viewpoint import Viewpoint, Withheld
+from storyken.models.chat import Message
 from storyken.recall.compose import Chosen, Request
-from storyken.recall.context import SECTIONS, Context, Item, Message, Reason, Receipt, Section, inert
+from storyken.recall.context import SECTIONS, Context, Item, Reason, Receipt, Section, inert
 
 _LISTED = 50
 _SHORT = "The budget is too small for the whole sheet, pins and people. The receipt lists what was cut or left out."

@@ -24,6 +24,10 @@ def erase_records(connection: Connection, family: str, numbers: Collection[int])
     connection.execute(sa.update(stories).filter_by(family=family).values(epoch=secrets.token_hex(6)))
 
 
+def blank_record(connection: Connection, family: str, number: int, details: str) -> None:
+    connection.execute(sa.update(records).filter_by(family=family, number=number).values(details=details))
+
+
 def erase_story(connection: Connection, story: str) -> None:
     connection.execute(sa.delete(stories).filter_by(id=story))
     connection.execute(sa.update(stories).filter_by(forked_from=story).values(forked_from=None))

@@ -31,6 +31,7 @@ class Head(NamedTuple):
     epoch: str
     revision: int
     world_version: int | None
+    results: int
 
 
 class StoryRow(NamedTuple):
@@ -50,7 +51,8 @@ class ChangeRow(NamedTuple):
 
 
 _HEAD = (
-    sa.select(stories.c.family, stories.c.epoch, stories.c.revision, worlds.c.version)
+    sa.select(stories.c.family, stories.c.epoch, stories.c.revision, worlds.c.version, families.c.results)
+    .join_from(stories, families)
     .outerjoin_from(stories, worlds, worlds.c.id == stories.c.follows)
     .where(stories.c.id == bindparam("story"))
 )

@@ -1,8 +1,8 @@
 """The tables as they are now. A change here needs a migration, and `REVISION` moves with it."""
 
-from sqlalchemy import BigInteger, Column, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
@@ -31,6 +31,7 @@ families = Table(
     metadata,
     Column("id", String, primary_key=True),
     Column("records", BigInteger, nullable=False),  # how many numbers have been given out
+    Column("results", BigInteger, nullable=False, server_default="0"),  # and how many to results
 )
 
 stories = Table(
@@ -108,4 +109,50 @@ word_vectors = Table(
     Column("model", String, primary_key=True),
     Column("digest", LargeBinary, primary_key=True),
     Column("vectors", LargeBinary, nullable=False),
+)
+
+# What models wrote. Each cost a call, so these are kept for as long as the records that they were drawn from.
+results = Table(
+    "results",
+    metadata,
+    Column("family", String, ForeignKey("families.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("kind", String, nullable=False),
+    Column("key", String, nullable=False),
+    Column("subject", String, nullable=False),
+    Column("sources", Text, nullable=False),
+    Column("stored", Text, nullable=False),
+)
+
+# A call that belongs to no story, such as a test of the set-up, keeps none of its words.
+calls = Table(
+    "calls",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE")),
+    Column("made", String, nullable=False),
+    Column("purpose", String, nullable=False),
+    Column("character", String),
+    Column("model", String, nullable=False),
+    Column("seconds", Float, nullable=False),
+    Column("input_tokens", BigInteger),
+    Column("output_tokens", BigInteger),
+    Column("cost", Float),
+    Column("error", Text),
+    Column("kept", Integer, nullable=False),
+    Column("dropped", Integer, nullable=False),
+    Column("drops", Text, nullable=False),
+    Column("prompt", Text),
+    Column("answer", Text),
+    Index("calls_by_story", "story", "number"),
+)
+
+failures = Table(
+    "failures",
+    metadata,
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("task", String, primary_key=True),
+    Column("error", Text, nullable=False),
+    Column("attempts", Integer, nullable=False),
+    Column("again", Float),
 )

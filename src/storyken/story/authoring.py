@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.story.fields import checked
+from storyken.story.memory import Memory
 from storyken.story.names import GROUP, VIEWERS, Roster, fold, group_id, refuse_reserved
 from storyken.story.world import Character, Entry, KnownBy, Part, Setting, kind_of, spelt_out
 
@@ -45,12 +46,14 @@ def identified(setting: Setting, parts: Sequence[Part]) -> list[Part]:
 
 
 def updated(setting: Setting, part: Part, changes: Mapping[str, object]) -> Part:
-    """The stored form of a part with some fields changed. A sheet changes part by part, and null removes one."""
+    """The stored form of a part with some fields changed. A sheet changes part by part, and so do traits."""
     if changes.get("id", part.id) != part.id:
         raise InvalidInputError("An id cannot be changed.")
     fields = part.model_dump() | dict(changes)
     if isinstance(part, Character) and isinstance(sheet := spelt_out(changes.get("sheet")), Mapping):
         fields["sheet"] = _merged_sheet(part, sheet)
+    if isinstance(part, Character) and isinstance(traits := changes.get("traits"), Mapping):
+        fields["traits"] = {**part.traits, **traits}
     revised: Part = checked(type(part), fields, kind_of(part))
     if isinstance(part, Character) and isinstance(revised, Character):
         taken = {fold(character.name) for character in setting.characters.values()} - {fold(part.name)}
@@ -91,6 +94,8 @@ def _check_names(setting: Setting, changed: Sequence[Part]) -> None:
 
 
 def _mentioned(part: Part) -> set[str]:
+    if isinstance(part, Memory):
+        return {part.character}
     audiences = [p.known_by for p in part.sheet.values()] if isinstance(part, Character) else [part.known_by]
     owners = {part.owner} if isinstance(part, Entry) and part.owner else set()
     return owners.union(*(audience for audience in audiences if isinstance(audience, tuple)))
@@ -112,6 +117,8 @@ def _resolved(part: Part, roster: Roster) -> Part:
     def audience(known_by: KnownBy) -> KnownBy:
         return known_by if isinstance(known_by, str) else tuple(dict.fromkeys(map(listed, known_by)))
 
+    if isinstance(part, Memory):
+        return part.model_copy(update={"character": person(part.character)})
     if isinstance(part, Entry):
         return part.model_copy(update={"owner": part.owner and person(part.owner), "known_by": audience(part.known_by)})
     if part.id.removeprefix("@") in VIEWERS:

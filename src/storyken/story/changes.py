@@ -47,14 +47,16 @@ def fold(splices: Iterable[Splice]) -> dict[Track, list[int]]:
     return tracks
 
 
+def shared(a: np.ndarray, b: np.ndarray) -> int:
+    """How long the two lists are the same from the start."""
+    size = min(len(a), len(b))
+    different = np.flatnonzero(a[:size] != b[:size])
+    return int(different[0]) if len(different) else size
+
+
 def between(track: Track, old: ArrayLike, new: ArrayLike) -> list[Splice]:
     """The splice that turns one list into another, or none if they are the same."""
     before, after = np.asarray(old, int), np.asarray(new, int)
-
-    def shared(a: np.ndarray, b: np.ndarray) -> int:
-        size = min(len(a), len(b))
-        different = np.flatnonzero(a[:size] != b[:size])
-        return int(different[0]) if len(different) else size
 
     head = shared(before, after)
     if head == len(before) == len(after):

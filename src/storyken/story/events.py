@@ -13,7 +13,7 @@ Kind = Literal[
     # What happens in the story, at some place, in front of some people.
     "line", "narration", "scene", "time", "enter", "leave",
     # What the author does to it.
-    "note", "disclose", "learn", "never_learn", "forget", "join", "quit",
+    "note", "disclose", "learn", "never_learn", "forget", "join", "quit", "sleep",
 ]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)
 LINE, NARRATION, SCENE, TIME, ENTER, LEAVE, NOTE, DISCLOSE = range(8)
@@ -21,6 +21,14 @@ PASSAGES, PLACED = KINDS[:SCENE], KINDS[:NOTE]
 
 NOTHING_TO_PLACE = Placing()
 MARKS = " \t\r\n*_`~\"'“”‘’()[]{}<>.,;:—–-"  # what is left of a passage is nothing, if it is only these
+
+
+class HandView(NamedTuple):
+    """One character's view of a passage, as a person wrote it."""
+
+    person: str
+    text: str  # empty if they perceived nothing
+    of: str  # a fingerprint of the passage's text when this was written
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -44,6 +52,8 @@ class Details:
     entry: str | None = None
     events: tuple[str, ...] | None = None
     group: str | None = None
+    take: int = 0  # above zero, a model writes the views. It goes up to have them written again.
+    views: tuple[HandView, ...] = ()
 
     # Worked out from the words, and worked out again whenever they or the events just before them change.
     placing: Placing = NOTHING_TO_PLACE

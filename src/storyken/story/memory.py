@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 from storyken import limits
 from storyken.story.fields import Id, Model, Name, Names, Prose, Text
 
-MemoryKind = Literal["episode", "belief", "relationship", "skill", "fact", "intention", "forgot"]
+MemoryKind = Literal["episode", "belief", "relationship", "skill", "fact", "intention", "mood", "forgot"]
 Strength = Literal["clear", "fading", "faded"]
 Status = Literal["active", "done", "dropped", "superseded", "removed"]
 Importance = Annotated[int, Field(ge=1, le=5)]
@@ -39,6 +39,9 @@ class Memory(Model):
         default=None, description="Holds it at this strength, whatever they live through."
     )
     told_by: Name | None = Field(default=None, description="Who told them. If left out, they saw it themselves.")
+    trust: int = Field(
+        default=0, ge=-2, le=2, description="For a relationship: how it moved their trust, from -2 to 2."
+    )
     status: Status = "active"
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=limits.LIST_ITEMS)] = Field(
         default=(), description="It counts only while the character has a view of each of these events."
@@ -50,6 +53,10 @@ class Memory(Model):
             raise ValueError(f"only an intention can be {self.status}")
         if self.status == "superseded" and self.kind != "fact":
             raise ValueError("only a fact can be superseded")
+        if self.kind == "relationship" and not self.about:
+            raise ValueError("a relationship needs `about`")
+        if self.trust and self.kind != "relationship":
+            raise ValueError("only a relationship moves trust")
         return self
 
     @property

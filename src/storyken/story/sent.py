@@ -63,6 +63,7 @@ _FIELDS: dict[Kind, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "forget": (("who", "events"), ()),
     "join": (("who", "group"), ()),
     "quit": (("who", "group"), ()),
+    "sleep": ((), ("who",)),
 }
 _NEEDS_ONE_OF = {"disclose": ("text", "entry"), "learn": ("entry", "events"), "never_learn": ("entry", "events")}
 

@@ -25,7 +25,7 @@ class Timeline:
         self.number, self.text, self.voice = Column(), Column(), Column()
         self.party = Column()  # the same number for the same `who`
         self.kind, self.seconds = Column(np.int8), Column(np.int64)
-        self.given, self.parted, self.reaches_back, self.silent = (Column(np.bool_) for _ in range(4))
+        self.given, self.parted, self.reaches_back, self.silent, self.written = (Column(np.bool_) for _ in range(5))
 
     def __len__(self) -> int:
         return len(self.events)
@@ -39,10 +39,9 @@ class Timeline:
 
         distinct = Numbering[Details]()
         codes = np.array(distinct.numbers([event.details for event in new]), np.intp)
-        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 6)[codes]
-        for column, values in zip(
-            (self.voice, self.seconds, self.given, self.parted, self.reaches_back, self.party), facts.T, strict=True
-        ):
+        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 7)[codes]
+        columns = self.voice, self.seconds, self.given, self.parted, self.reaches_back, self.party, self.written
+        for column, values in zip(columns, facts.T, strict=True):
             column.splice(start, stop, values)
         silent = np.zeros(len(new), bool)
         parted = np.flatnonzero(facts[:, 3])
@@ -73,7 +72,8 @@ class Timeline:
         reaches_back = any(move.when < 0 for move in details.placing.moves)
         voice = self.voices.number((details.speaker, details.name))
         party = self._parties.number(details.who)
-        return voice, details.seconds or 0, details.present is not None, bool(details.private), reaches_back, party
+        given, written = details.present is not None, bool(details.take or details.views)
+        return voice, details.seconds or 0, given, bool(details.private), reaches_back, party, written
 
     def places(self, end: int) -> list[str | None]:
         return [d.place or d.placing.place for d in dict.fromkeys(event.details for event in self.events[:end])]

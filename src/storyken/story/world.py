@@ -10,9 +10,13 @@ from pydantic import BeforeValidator, Field, model_validator
 from storyken import limits
 from storyken.errors import NotFoundError
 from storyken.story.fields import Id, Model, Name, Names, Prose, Text
+from storyken.story.memory import Memory
 from storyken.story.names import Roster, fold
+from storyken.story.traits import Traits
 
 PUBLIC_PARTS = ("appearance",)
+Mode = Literal["standard", "perspectives"]
+Effort = Literal["off", "minimal", "balanced", "thorough"]
 
 
 def _audience(value: object) -> object:
@@ -71,6 +75,10 @@ class Character(Model):
     pronouns: Name | None = None
     groups: Names = Field(default=(), description="The groups that they belong to as the story starts.")
     sheet: Sheet = Field(default_factory=dict)
+    traits: Traits = Field(default_factory=dict, description="How they differ from the average person, from -3 to 3.")
+    learns: bool | None = Field(
+        default=None, description="If left out, they learn once they have a real part, unless they are the player."
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -113,21 +121,22 @@ class Entry(Model):
         return f"{self.title}: {self.text}" if self.title else self.text
 
 
-Part = Character | Entry
-PartKind = Literal["character", "entry"]
-PART_TYPES: dict[str, type[Character] | type[Entry]] = {"character": Character, "entry": Entry}
+Part = Character | Entry | Memory
+PartKind = Literal["character", "entry", "memory"]
+PART_TYPES: dict[str, type[Part]] = {"character": Character, "entry": Entry, "memory": Memory}
 
 
 def kind_of(part: Part) -> PartKind:
-    return "character" if isinstance(part, Character) else "entry"
+    return "character" if isinstance(part, Character) else "entry" if isinstance(part, Entry) else "memory"
 
 
 @dataclass(frozen=True, eq=False)
 class Setting:
-    """The characters and entries of a world or a story at one moment, by id."""
+    """The characters, entries and written memories of a world or a story at one moment, by id."""
 
     characters: Mapping[str, Character] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
+    memories: Mapping[str, Memory] = field(default_factory=dict)
 
     @classmethod
     def of(cls, parts: list[Part]) -> Self:
@@ -135,14 +144,15 @@ class Setting:
         return cls(
             {part.id: part for part in parts if isinstance(part, Character)},
             {part.id: part for part in parts if isinstance(part, Entry)},
+            {part.id: part for part in parts if isinstance(part, Memory)},
         )
 
     @property
     def parts(self) -> list[Part]:
-        return [*self.characters.values(), *self.entries.values()]
+        return [*self.characters.values(), *self.entries.values(), *self.memories.values()]
 
     def holding(self, kind: PartKind) -> Mapping[str, Part]:
-        return self.characters if kind == "character" else self.entries
+        return self.characters if kind == "character" else self.entries if kind == "entry" else self.memories
 
     def entry(self, key: str) -> Entry:
         """An entry by its id, or by its title if no other has it."""
@@ -161,13 +171,17 @@ class Setting:
 
 
 class Options(Model):
-    """How a story relates to its world, and who it is about."""
+    """How a story relates to its world, who it is about, and how its minds work."""
 
     world: Id | None = None
     follow: bool = False
     player: Id | None = None
     leads: tuple[Id, ...] | None = Field(default=None, description="The characters in play; null for all of them.")
     shared_history: bool = False
+    mode: Mode = "standard"
+    effort: Effort | None = Field(default=None, description="Null for the library's setting.")
+    fading: bool = True
+    generation: Text = Field(default="", description="New at each rebuild, so that nothing learned before counts.")
     without: tuple[tuple[PartKind, Id], ...] = Field(default=(), description="Parts of the world left out here.")
     amended: tuple[tuple[PartKind, Id, Text], ...] = Field(
         default=(), description="Fields of the world's parts changed here."

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 
 from storyken.store.checkpoints import Checkpoint
 from storyken.store.log import ChangeRow, Record
+from storyken.story.learned import Result
 from storyken.story.world import Setting
 
 FORMAT = "storyken"
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,7 @@ class StoryArchive:
     purged: list[int]  # records that earlier revisions name, and that no longer exist
     changes: list[ChangeRow]
     checkpoints: list[Checkpoint]
+    learned: list[Result]
 
 
 @dataclass(frozen=True)

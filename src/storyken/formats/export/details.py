@@ -6,7 +6,7 @@ from dataclasses import fields
 from storyken.errors import InvalidInputError
 from storyken.knowledge.moment import REACH
 from storyken.story.events import NOTHING_TO_PLACE, PASSAGES, PLACED, Details, Kind
-from storyken.story.fields import Name, checked
+from storyken.story.fields import Name, Text, checked
 from storyken.story.inferred import AFTER, Span
 from storyken.story.names import GROUP, refuse_reserved
 from storyken.story.sent import Duration, NewEvent
@@ -21,7 +21,11 @@ def read_details(kind: Kind, text: str, given: Mapping[str, object]) -> Details:
         if name not in _FIELDS:
             raise InvalidInputError(f"{name[:40]}: is not a known field")
     details: Details = checked(Details, given, "")
-    for name in given:
+    for person, view, of in details.views:
+        checked(tuple[Name, Text, Name], (person, view, of), "views")
+    if details.take < 0 or ((details.take or details.views) and kind not in PASSAGES):
+        raise InvalidInputError("only a line or a narration has `views`, or a `take` above zero")
+    for name in given.keys() - {"views"}:
         for word in _words(getattr(details, name)):
             checked(Name, word, name)
     _check_stated(kind, text, details)

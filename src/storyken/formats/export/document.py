@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from datetime import datetime
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, StrictBool, model_validator
 
 from storyken.formats.export.details import read_details
 from storyken.story.changes import Track
 from storyken.story.events import Details, Kind
-from storyken.story.fields import Id, Label, Model, Name, Text
+from storyken.story.fields import Id, Label, Model, Name, Text, checked
+from storyken.story.learned import BODIES, ResultKind
+from storyken.story.memory import Memory
 from storyken.story.names import VIEWERS, refuse_reserved
 from storyken.story.world import Character, Entry, Options, Part
 
@@ -46,6 +48,7 @@ Number = Annotated[int, Field(strict=True, ge=1, le=10**15)]
 Moment = Annotated[Name, AfterValidator(_dated)]
 StoredCharacter = Annotated[Character, AfterValidator(_identified)]
 StoredEntry = Annotated[Entry, AfterValidator(_identified)]
+StoredMemory = Annotated[Memory, AfterValidator(_identified)]
 
 
 class EventBody(Model):
@@ -75,23 +78,24 @@ class RecordItem(Model):
     event: EventBody | None = None
     character: StoredCharacter | None = None
     entry: StoredEntry | None = None
+    memory: StoredMemory | None = None
     options: Options | None = None
 
     @model_validator(mode="after")
     def _holds_one_thing(self) -> Self:
-        if sum(body is not None for body in (self.event, self.character, self.entry, self.options)) != 1:
-            raise ValueError("a record holds exactly one of event, character, entry and options")
+        if sum(body is not None for body in (self.event, self.character, self.entry, self.memory, self.options)) != 1:
+            raise ValueError("a record holds exactly one of event, character, entry, memory and options")
         if self.origin and (not self.event or self.origin > self.number):
             raise ValueError("only an event has an origin, which is the number of its first version")
         if self.batch and not self.event:
             raise ValueError("only an event has a batch")
         if self.copied and (self.event or self.options):
-            raise ValueError("only a character or an entry can be copied from a world")
+            raise ValueError("only a character, an entry or a memory can be copied from a world")
         return self
 
     @property
     def piece(self) -> Part | Options | None:
-        return self.character or self.entry or self.options
+        return self.character or self.entry or self.memory or self.options
 
 
 class SpliceItem(Model):
@@ -121,6 +125,20 @@ class CheckpointItem(Model):
     created: Moment
 
 
+class ResultItem(Model):
+    number: Number
+    kind: ResultKind
+    key: Name
+    subject: Text = ""
+    sources: str
+    body: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        checked(BODIES[self.kind], self.body, "body")
+        return self
+
+
 class StoryPart(Model):
     id: Id
     title: Name
@@ -129,10 +147,12 @@ class StoryPart(Model):
     purged: list[Number] = Field(default_factory=list)
     changes: list[ChangeItem] = Field(min_length=1)
     checkpoints: list[CheckpointItem] = Field(default_factory=list)
+    learned: list[ResultItem] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         _each_once("record number", [*(record.number for record in self.records), *self.purged])
+        _each_once("result number", (result.number for result in self.learned))
         _each_once("checkpoint name", (checkpoint.name for checkpoint in self.checkpoints))
         for revision, change in enumerate(self.changes, 1):
             if change.revision != revision:
@@ -148,11 +168,13 @@ class WorldPart(Model):
     name: Name
     characters: list[StoredCharacter] = Field(default_factory=list)
     entries: list[StoredEntry] = Field(default_factory=list)
+    memories: list[StoredMemory] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _has_distinct_parts(self) -> Self:
         _each_once("character id", (character.id for character in self.characters))
         _each_once("entry id", (entry.id for entry in self.entries))
+        _each_once("memory id", (memory.id for memory in self.memories))
         return self
 
 

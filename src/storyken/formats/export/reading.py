@@ -1,5 +1,6 @@
 """Reads an export, and checks all of it before any of it is stored."""
 
+import json
 from typing import Any, TypeGuard
 
 from storyken.errors import InvalidInputError
@@ -11,6 +12,7 @@ from storyken.store.log import ChangeRow, Record
 from storyken.story.changes import Splice, unpack
 from storyken.story.fields import checked
 from storyken.story.layer import record_kind
+from storyken.story.learned import Result
 from storyken.story.world import Setting
 
 
@@ -33,7 +35,7 @@ def read(value: dict[str, Any]) -> Archive:
 
 
 def _world(world: WorldPart) -> WorldArchive:
-    return WorldArchive(world.id, world.name, Setting.of([*world.characters, *world.entries]))
+    return WorldArchive(world.id, world.name, Setting.of([*world.characters, *world.entries, *world.memories]))
 
 
 def _story(story: StoryPart) -> StoryArchive:
@@ -50,8 +52,9 @@ def _story(story: StoryPart) -> StoryArchive:
     if unlisted:
         raise InvalidInputError(f"no change lists record {min(unlisted)}")
     checkpoints = [Checkpoint(c.name, c.revision, sizes[c.revision - 1], c.created) for c in story.checkpoints]
+    learned = [Result(r.number, r.kind, r.key, r.subject, r.sources, json.dumps(r.body)) for r in story.learned]
     records = [_record(item) for item in story.records]
-    return StoryArchive(story.id, story.title, story.created, records, story.purged, changes, checkpoints)
+    return StoryArchive(story.id, story.title, story.created, records, story.purged, changes, checkpoints, learned)
 
 
 def _record(item: RecordItem) -> Record:

@@ -8,6 +8,7 @@ from storyken.formats.export.archive import FORMAT, VERSION, Archive, StoryArchi
 from storyken.store.log import ChangeRow, Record
 from storyken.story.events import KINDS
 from storyken.story.layer import COPIED
+from storyken.story.learned import Result
 
 _compact = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -30,6 +31,7 @@ def _story(story: StoryArchive) -> dict[str, object]:
         "purged": story.purged,
         "changes": list(_changes(story.changes)),
         "checkpoints": [{"name": c.name, "revision": c.revision, "created": c.created} for c in story.checkpoints],
+        "learned": [_result(result) for result in story.learned],
     }
 
 
@@ -39,6 +41,7 @@ def _world(world: WorldArchive) -> dict[str, object]:
         "name": world.name,
         "characters": [character.model_dump() for character in world.setting.characters.values()],
         "entries": [entry.model_dump() for entry in world.setting.entries.values()],
+        "memories": [memory.model_dump() for memory in world.setting.memories.values()],
     }
 
 
@@ -50,6 +53,11 @@ def _record(record: Record) -> dict[str, object]:
         return {"number": number, **version, "event": {"id": id_, "kind": kind, "text": text, **body}}
     copied = {"copied": True} if kind.startswith(COPIED) else {}
     return {"number": number, **copied, kind.removeprefix(COPIED): body}
+
+
+def _result(result: Result) -> dict[str, object]:
+    head = {name: getattr(result, name) for name in ("number", "kind", "key", "subject", "sources")}
+    return head | {"body": json.loads(result.stored)}
 
 
 def _changes(rows: list[ChangeRow]) -> Iterator[dict[str, object]]:

@@ -62,8 +62,8 @@ class Endpoint:
     @classmethod
     def of(cls, model: str, url: str | None, key: str | None) -> Self:
         label, url, key = model.strip(), (url or "").strip(), (key or "").strip()
-        prefix, colon, rest = label.partition(":")
-        dialect, name = (_PROVIDERS[prefix], rest) if colon and prefix in _PROVIDERS else (_COMPATIBLE, label)
+        prefix = provider(label)
+        dialect, name = (_PROVIDERS[prefix], label.partition(":")[2]) if prefix else (_COMPATIBLE, label)
         if not name:
             raise ModelError("the model has no name: set STORYKEN_MODEL")
         if not url and not dialect.official_url:
@@ -93,6 +93,12 @@ class Endpoint:
     @property
     def official(self) -> bool:
         return any(self.base.host == httpx2.URL(known.official_url or "").host for known in _PROVIDERS.values())
+
+
+def provider(model: str) -> str | None:
+    """The provider that a model's name starts with, if any."""
+    prefix, colon, _ = model.strip().partition(":")
+    return prefix if colon and prefix in _PROVIDERS else None
 
 
 def _parsed(url: str) -> httpx2.URL:
