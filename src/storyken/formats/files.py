@@ -1,5 +1,6 @@
 """From a path to bytes, and from bytes to text."""
 
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -29,6 +30,25 @@ def read_file(given: str | PathLike[str]) -> tuple[str, bytes]:
         raise NotFoundError(f"There is no file {path}.") from None
     except OSError as error:
         raise InvalidInputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def walk(folder: Path) -> Iterator[tuple[Path, int | None]]:
+    """Everything in a folder that is not hidden, with a file's size. A link has none, and is not followed."""
+    try:
+        waiting = [folder.resolve()]
+        while waiting:
+            for path in waiting.pop().iterdir():
+                if path.name.startswith("."):
+                    continue
+                is_folder = path.is_dir()
+                # A junction on Windows is no symlink, and leads elsewhere all the same.
+                if path.is_symlink() or not (path.resolve() == path if is_folder else path.is_file()):
+                    yield path, None
+                    continue
+                waiting += [path] * is_folder
+                yield path, 0 if is_folder else path.stat().st_size
+    except OSError as error:
+        raise InvalidInputError(f"Cannot read {error.filename}: {error.strerror}.") from None
 
 
 def decode(data: bytes) -> tuple[str, list[str]]:

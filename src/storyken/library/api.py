@@ -1,7 +1,7 @@
 """The public names. `storyken` serves them from here, on first use."""
 
 from storyken.library.library import Library, open
-from storyken.library.memories import HeldMemory
+from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.minds import MindInfo
 from storyken.library.replying import Reply, Replying
 from storyken.library.results import (
@@ -49,6 +49,7 @@ __all__ = [
     "HeldMemory",
     "Hit",
     "Imported",
+    "ImportedVault",
     "Knowledge",
     "Library",
     "Memory",

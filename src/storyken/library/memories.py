@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from os import PathLike
+from typing import Any, Literal, overload
 
 from storyken.errors import InvalidInputError, NotFoundError
 from storyken.knowledge.sight import NONE
@@ -48,6 +49,16 @@ class HeldMemory:
     origin: Origin
     status: Standing
     replaced_by: str | None
+
+
+@dataclass(slots=True)
+class ImportedVault:
+    """How many notes were added, updated and found unchanged. The warnings name those that were skipped."""
+
+    added: int
+    updated: int
+    unchanged: int
+    warnings: list[str]
 
 
 def shown(held: Held, name: str, lived: int = 0, dormant: bool = False) -> HeldMemory:
@@ -130,6 +141,22 @@ class Memories:
         old = self._holder.setting().memories.get(memory.id) or self._learned(memory)
         return self._put(blank(old))
 
+    def import_vault(self, source: str | PathLike[str] | bytes, character: str | None = None) -> ImportedVault:
+        """Read Markdown notes from a folder or a zip, all or none. `character` gets those that name nobody."""
+        from storyken.library import vaults
+
+        return vaults.take_in(self._holder, source, checked(Name | None, character, "character"))
+
+    @overload
+    def export_vault(self, folder: None = None, character: str | None = None) -> bytes: ...
+    @overload
+    def export_vault(self, folder: str | PathLike[str], character: str | None = None) -> None: ...
+    def export_vault(self, folder: str | PathLike[str] | None = None, character: str | None = None) -> bytes | None:
+        """Write a Markdown note for each memory into a folder, or with no folder return them as a zip."""
+        from storyken.library import vaults
+
+        return vaults.give_out(self._holder, folder, checked(Name | None, character, "character"))
+
     def list(
         self, character: str | None = None, *, as_of: str | None = None, removed: bool = False
     ) -> Sequence[HeldMemory]:
@@ -195,7 +222,7 @@ class StoryMemories(Memories):
 
     def _grounded(self, memories: Sequence[Memory]) -> Sequence[Memory]:
         with self._engine.reading(self._story) as live:
-            return [_with_quotes(live, memory) if memory.evidence else memory for memory in memories]
+            return [with_quotes(live, memory) if memory.evidence else memory for memory in memories]
 
     def _learned(self, memory: HeldMemory) -> Memory:
         with self._engine.reading(self._story) as live:
@@ -206,7 +233,7 @@ class StoryMemories(Memories):
         return super()._learned(memory)
 
 
-def _with_quotes(live: LiveStory, memory: Memory) -> Memory:
+def with_quotes(live: LiveStory, memory: Memory) -> Memory:
     """People are held to what models are: a memory of an event quotes the character's own view of it."""
     from storyken.knowledge.viewpoint import View
     from storyken.mind.pages import Line, pieces

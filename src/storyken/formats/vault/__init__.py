@@ -1,0 +1,1 @@
+"""Memories and lore as a folder of Markdown notes, such as Obsidian keeps."""
