@@ -52,6 +52,12 @@ def story(call):
     return "/v1/stories/s"
 
 
+@pytest.fixture(params=["stories", "worlds"])
+def holder(request, call):
+    body = {"cast": ["Mira"]} if request.param == "stories" else {"name": "Harbour", "characters": ["Mira"]}
+    return f"/v1/{request.param}/" + call("POST", f"/v1/{request.param}", **body)["id"]
+
+
 @pytest.fixture
 def timeline(call):
     return lambda story: [event["id"] for event in call("GET", f"{story}/events")["events"]]

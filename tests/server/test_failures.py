@@ -7,6 +7,11 @@ import storyken
 from storyken.server.routes import ROUTES
 
 
+@pytest.fixture
+def library(minded):
+    return minded
+
+
 def message(reply, status):
     assert reply.status_code == status, reply.text
     assert reply.json()["error"].keys() == {"type", "message"}
@@ -75,12 +80,19 @@ def test_a_bug_shows_nothing_of_itself(client, monkeypatch):
 
 ODD_VALUES = [None, True, -1, 10**400, 1e300, "", " ", "\0", "a/b", "x" * 300, [], [None], [[]], [{}], {"a": {"b": []}}]
 SOUND_VALUES = {"character": "Mira", "query": "ferry", "name": "Ines", "text": "Fog.", "events": [{"text": "Fog."}]}
+SOUND_VALUES["body"] = "I like fog."
+
+
+def is_our_fault(reply):
+    return reply.is_server_error and reply.json()["error"]["type"] != "model_unavailable"
 
 
 def test_no_odd_value_in_any_field_is_a_server_error(call, client, story):
     world = call("POST", "/v1/worlds", name="Harbour", characters=["Mira"], entries=[{"id": "Mira", "text": "A boat."}])
     call("POST", f"{story}/entries", id="Mira", text="A boat.")
-    ids = {"story": "s", "world": world["id"], "event": "a", "checkpoint": "k", "key": "Mira"}
+    ids = {"story": "s", "world": world["id"], "event": "a", "checkpoint": "k", "key": "Mira", "character": "Mira"}
+    for holder in (story, f"/v1/worlds/{world['id']}"):
+        ids["memory"] = call("POST", f"{holder}/memories", id="m", character="Mira", body="I row.")["id"]
     # A rewind goes last, since it takes away the event that other routes name.
     for route in sorted(ROUTES, key=lambda route: route.name == "rewind_story"):
         path = route.path.format(**ids)
@@ -90,14 +102,16 @@ def test_no_odd_value_in_any_field_is_a_server_error(call, client, story):
         for value in ODD_VALUES:
             replies = [client.request(route.method, path, json={**sound, name: value}) for name in fields]
             replies += [client.request(route.method, path, params={name: json.dumps(value)}) for name in query]
-            assert not any(reply.is_server_error for reply in replies), (route.name, value)
+            assert not any(map(is_our_fault, replies)), (route.name, value)
 
 
 @pytest.mark.parametrize("key", ["nowhere", "%00", "%ED%A0%80", "x" * 5000], ids=["plain", "NUL", "surrogate", "long"])
 def test_an_id_that_does_not_exist_is_a_client_error_on_every_route(client, story, key):
     for route in ROUTES:
         for story_id in {key, "s"} if route.path.count("{") > 1 else {key} if "{" in route.path else ():
-            path = route.path.format(story=story_id, world=key, event=key, checkpoint=key, key=key)
+            path = route.path.format(
+                story=story_id, world=key, event=key, checkpoint=key, key=key, memory=key, character=key
+            )
             reply = client.request(route.method, path)
-            assert reply.status_code in (404, 413, 422), route.name
+            assert reply.status_code in (404, 413, 422), (route.name, reply.text)
             assert len(reply.content) < 500

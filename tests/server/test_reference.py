@@ -7,7 +7,9 @@ from pathlib import Path
 from storyken.server.reference import markdown, page
 from storyken.server.reference.openapi import spec
 from storyken.server.routes import ROUTES
+from storyken.server.routes.memories import MemoryChanges
 from storyken.server.routes.parts import CharacterChanges, EntryChanges
+from storyken.story.memory import Memory
 from storyken.story.world import Character, Entry
 
 
@@ -29,9 +31,10 @@ def test_the_spec_offers_no_default_that_would_make_a_secret_public():
     assert "default" not in spec()["components"]["schemas"]["Entry"]["properties"]["known_by"]
 
 
-def test_every_field_of_a_character_or_an_entry_can_be_changed():
+def test_every_field_of_a_character_an_entry_or_a_memory_can_be_changed():
     assert CharacterChanges.model_fields.keys() == Character.model_fields.keys()
     assert EntryChanges.model_fields.keys() == Entry.model_fields.keys()
+    assert MemoryChanges.model_fields.keys() == Memory.model_fields.keys() - {"id", "character"}
 
 
 def test_the_page_needs_nothing_from_outside_and_gives_nothing_away(stranger, token):

@@ -139,12 +139,6 @@ def test_a_world_can_be_renamed_and_deleted(call):
     assert call("GET", "/v1/worlds") == {"worlds": []}
 
 
-@pytest.fixture(params=["stories", "worlds"])
-def holder(request, call):
-    body = {"cast": ["Mira"]} if request.param == "stories" else {"name": "Harbour", "characters": ["Mira"]}
-    return f"/v1/{request.param}/" + call("POST", f"/v1/{request.param}", **body)["id"]
-
-
 def test_a_character_changes_only_in_the_fields_sent(call, holder):
     sheet = {"appearance": "Tall.", "past": "A smuggler.", "fear": "Deep water."}
     call("POST", f"{holder}/characters", name="Oren", pronouns="he", sheet=sheet)
@@ -219,6 +213,14 @@ def test_a_context_leaves_out_the_reply_that_it_replaces(call, story):
 def test_the_cast_as_of_an_event_lacks_later_newcomers(call, story):
     call("POST", f"{story}/events", events=[{"speaker": "Pell", "text": "Tickets."}])
     assert [c["name"] for c in call("GET", f"{story}/characters?as_of=c")["characters"]] == ["Mira", "Oren"]
+
+
+@pytest.mark.parametrize("route", ["learn", "rebuild", "work/retry"])
+def test_with_no_chat_model_its_routes_say_how_to_set_one_up(call, client, story, route):
+    reply = client.post(f"{story}/{route}")
+    assert (reply.status_code, reply.json()["error"]["type"]) == (503, "model_unavailable")
+    assert "STORYKEN_MODEL" in reply.json()["error"]["message"]
+    assert call("POST", f"{story}/work/wait")["model"] is None
 
 
 def test_a_characters_groups_can_be_changed(call, story):

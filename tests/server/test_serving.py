@@ -1,11 +1,8 @@
-import http.client
-import json
 import logging
 import re
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from urllib.parse import urlsplit
 
 import pytest
@@ -14,17 +11,7 @@ import storyken
 from storyken import limits
 from storyken.server import serve
 from storyken.server.serving import _listen
-
-
-def connect(link):
-    return closing(http.client.HTTPConnection(urlsplit(link).netloc, timeout=60))
-
-
-def send(connection, link, method, path, body=None):
-    content = json.dumps(body) if isinstance(body, dict) else body
-    connection.request(method, path, content, {"Authorization": f"Bearer {link.partition('token=')[2]}"})
-    reply = connection.getresponse()
-    return reply.status, json.loads(reply.read())
+from tests.server.wire import connect, send
 
 
 def test_the_announced_link_opens_and_its_token_reaches_no_log(start, caplog, capfd):

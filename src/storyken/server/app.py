@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, get_args
 
 from starlette import routing
 from starlette.applications import Starlette
@@ -13,26 +15,33 @@ from starlette.types import ASGIApp
 from storyken.library.library import Library
 from storyken.server import documentation
 from storyken.server.addresses import Addresses
-from storyken.server.failures import HANDLERS
+from storyken.server.failures import HANDLERS, StoppingError
 from storyken.server.guard import Guard
+from storyken.server.relay import Relay
 from storyken.server.routes import PUBLIC, ROUTES
 from storyken.server.routing import Route
 from storyken.server.secret import sendable
-
-# Far more than there are cores, so that requests waiting on one busy story do not hold up the others.
-_THREADS = 40
+from storyken.server.workers import Lane, Workers
 
 
 def create_app(
-    library: Library, token: str, *, allowed_hosts: Iterable[str] = (), allowed_origins: Iterable[str] = ()
+    library: Library,
+    token: str,
+    *,
+    allowed_hosts: Iterable[str] = (),
+    allowed_origins: Iterable[str] = (),
+    stopping: asyncio.Event | None = None,
 ) -> ASGIApp:
-    """The REST API over a library, for any ASGI server. The library stays yours to close."""
-    threads = ThreadPoolExecutor(_THREADS, "storyken-request")
+    """The REST API over a library, for any ASGI server. The library stays yours to close.
+
+    Set `stopping` as the server shuts down, to end the requests that are waiting for a chat model.
+    """
+    dispatcher = _Dispatcher(library, {lane: Workers(lane) for lane in get_args(Lane)}, stopping)
     paths: dict[str, dict[str, Route]] = {}
     for route in (*ROUTES, *documentation.topic.routes):
         paths.setdefault(route.path, {})[route.method] = route
     app = Starlette(
-        routes=[_dispatching(path, methods, library, threads) for path, methods in paths.items()],
+        routes=[dispatcher.route(path, methods) for path, methods in paths.items()],
         exception_handlers=HANDLERS,
     )
     app.router.redirect_slashes = False  # a path that ends in an empty id must not become its parent
@@ -46,10 +55,34 @@ def create_app(
     )
 
 
-def _dispatching(path: str, methods: Mapping[str, Route], library: Library, threads: Executor) -> routing.Route:
-    async def endpoint(request: Request) -> Response:
-        route = methods["GET" if request.method == "HEAD" else request.method]
-        body = await request.body()
-        return await asyncio.get_running_loop().run_in_executor(threads, route.answer, library, request, body)
+@dataclass(frozen=True)
+class _Dispatcher:
+    library: Library
+    lanes: Mapping[Lane, Workers]
+    stopping: asyncio.Event | None
 
-    return routing.Route(path, endpoint, methods=list(methods))
+    def route(self, path: str, methods: Mapping[str, Route]) -> routing.Route:
+        async def endpoint(request: Request) -> Response:
+            return await self._answer(methods["GET" if request.method == "HEAD" else request.method], request)
+
+        return routing.Route(path, endpoint, methods=list(methods))
+
+    async def _answer(self, route: Route, request: Request) -> Response:
+        body, workers = await request.body(), self.lanes[route.lane]
+        if route.lane == "reply":
+            return Relay(partial(route.call, self.library, request, body), workers, self.stopping or asyncio.Event())
+        answer = asyncio.wrap_future(workers.submit(partial(route.answer, self.library, request, body)))
+        return await (_unless(self.stopping, answer) if self.stopping and route.lane != "plain" else answer)
+
+
+async def _unless(stopping: asyncio.Event, answer: asyncio.Future[Response]) -> Response:
+    """The work is left to itself. Whatever it has not stored is still due at the next start."""
+    stopped: asyncio.Future[Any] = asyncio.create_task(stopping.wait())
+    try:
+        await asyncio.wait([answer, stopped], return_when=asyncio.FIRST_COMPLETED)
+        if not answer.done():
+            raise StoppingError
+        return answer.result()
+    finally:
+        stopped.cancel()
+        answer.cancel()

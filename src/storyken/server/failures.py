@@ -33,7 +33,7 @@ _MESSAGE_CHARACTERS = 600
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """`type` goes with the status, and `message` names the cause."""
+    """`type` says what kind of error it is, and `message` names the cause."""
 
     type: str
     message: str
@@ -46,16 +46,36 @@ class Failure:
     error: Problem
 
 
+class StoppingError(errors.StorykenError):
+    def __init__(self) -> None:
+        super().__init__("The server is stopping, and will not wait for the model. Ask again once it is back.")
+
+
 def failure(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    return _response(status, _body(TYPES.get(status, "error"), message), headers)
+
+
+def described(error: Exception) -> tuple[int, Failure]:
+    """The status and the body for an error."""
+    if not isinstance(error, errors.StorykenError):
+        return 500, _body(TYPES[500], "The server hit a bug. Its log has the details.")
+    # What is left is the database or a model, and either may work on another try.
+    status = next((status for kind, status in _STATUSES if isinstance(error, kind)), 503)
+    return status, _body("model_unavailable" if isinstance(error, errors.ModelError) else TYPES[status], str(error))
+
+
+def _body(kind: str, message: str) -> Failure:
     if len(message) > _MESSAGE_CHARACTERS:
         message = f"{message[:_MESSAGE_CHARACTERS]}…"
-    problem = Problem(TYPES.get(status, "error"), message.encode(errors="replace").decode())
-    return Response(to_json(Failure(problem)), status, headers, "application/json")
+    return Failure(Problem(kind, message.encode(errors="replace").decode()))
+
+
+def _response(status: int, body: Failure, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(to_json(body), status, headers, "application/json")
 
 
 async def _on_purpose(_: Request, error: Exception) -> Response:
-    # What is left is the database or the embedder, and either may work on another try.
-    return failure(next((status for kind, status in _STATUSES if isinstance(error, kind)), 503), str(error))
+    return _response(*described(error))
 
 
 async def _unrouted(_: Request, error: Exception) -> Response:
@@ -68,9 +88,9 @@ async def _abandoned(_: Request, __: Exception) -> Response:
     return failure(400, "The connection closed before the whole body arrived.")
 
 
-async def _unexpected(_: Request, __: Exception) -> Response:
+async def _unexpected(_: Request, error: Exception) -> Response:
     # uvicorn logs the traceback and then drops the connection.
-    return failure(500, "The server hit a bug. Its log has the details.", {"Connection": "close"})
+    return _response(*described(error), {"Connection": "close"})
 
 
 HANDLERS = {

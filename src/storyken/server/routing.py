@@ -21,6 +21,7 @@ from starlette.responses import Response
 
 from storyken.errors import InvalidInputError
 from storyken.library.library import Library
+from storyken.server.workers import Lane
 from storyken.story.fields import Id, Model, checked
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -47,14 +48,19 @@ class Route:
     name: str
     doc: str
     function: Callable[..., Any]
+    lane: Lane
 
     @property
     def types(self) -> Mapping[str, Any]:
         return self.function.__annotations__
 
+    def call(self, library: Library, request: Request, body: bytes) -> Any:
+        """Check the request and call the function. This blocks."""
+        return self.function(**self._arguments(library, request, body))
+
     def answer(self, library: Library, request: Request, body: bytes) -> Response:
-        """Check the request, call the function and write its result. This blocks."""
-        result = self.function(**self._arguments(library, request, body))
+        """Make the call, and write its result."""
+        result = self.call(library, request, body)
         if result is None:
             return Response(status_code=204)
         if isinstance(result, Response):
@@ -106,11 +112,15 @@ class Topic:
     title: str
     routes: list[Route] = field(default_factory=list)
 
-    def route(self, method: str, path: str, name: str = "", doc: str = "") -> Callable[[F], F]:
-        """Make a function a route. Unless others are given, its name and its docstring are the operation's."""
+    def route(self, method: str, path: str, name: str = "", doc: str = "", lane: Lane = "plain") -> Callable[[F], F]:
+        """Make a function a route. Unless others are given, its name and its docstring are the operation's.
+
+        One that may wait for a chat model needs a `lane` other than the plain one.
+        """
 
         def add(function: F) -> F:
-            self.routes.append(Route(method, path, name or function.__name__, doc or function.__doc__ or "", function))
+            words = name or function.__name__, doc or function.__doc__ or ""
+            self.routes.append(Route(method, path, *words, function, lane))
             return function
 
         return add

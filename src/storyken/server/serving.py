@@ -1,5 +1,6 @@
 """Listening on a port."""
 
+import asyncio
 import errno
 import os
 import socket
@@ -19,6 +20,7 @@ from storyken.server.secret import server_token
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _IDLE_SECONDS = 600  # a game keeps its connection while the player thinks
 _GRACE_SECONDS = 10
+_MODEL_GRACE_SECONDS = 1  # for requests that may be waiting for a chat model, which can take minutes
 
 
 def serve(
@@ -50,8 +52,9 @@ class Server:
     ) -> None:
         self._library, self._host, self._port = library, host, port
         self._token = server_token(library.settings)
+        hosts, stopping = [host, *allowed_hosts], asyncio.Event()
         config = uvicorn.Config(
-            create_app(library, self._token, allowed_hosts=[host, *allowed_hosts], allowed_origins=allowed_origins),
+            create_app(library, self._token, allowed_hosts=hosts, allowed_origins=allowed_origins, stopping=stopping),
             ws="none",
             lifespan="off",
             workers=1,
@@ -63,6 +66,7 @@ class Server:
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         self._uvicorn = _Uvicorn(config)
+        self._uvicorn.stopping = stopping
 
     def run(self, announce: Callable[[str], None]) -> None:
         with _listen(self._host, self._port) as listener:
@@ -74,16 +78,21 @@ class Server:
             self._uvicorn.run([listener])
 
     def stop(self) -> None:
-        """Make `run` return, once the requests in progress are answered."""
+        """Make `run` return, once the requests in progress are answered. It does not wait for a chat model."""
         self._uvicorn.should_exit = True
 
 
 class _Uvicorn(uvicorn.Server):
     ready: Callable[[], None]
+    stopping: asyncio.Event
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self.ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        asyncio.get_running_loop().call_later(_MODEL_GRACE_SECONDS, self.stopping.set)
+        await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -13,7 +13,9 @@ from fastapi.security import HTTPBearer
 from pydantic.warnings import UnsupportedFieldAttributeWarning
 from starlette.routing import compile_path
 
+from storyken.library.replying import Reply
 from storyken.server.failures import Failure
+from storyken.server.relay import Writing
 from storyken.server.routes import PUBLIC, TOPICS
 from storyken.server.routing import Route
 
@@ -29,9 +31,16 @@ _IN_PATH = {
     "world": "The world's id, never its name.",
     "event": "The event's id.",
     "checkpoint": "The checkpoint's name.",
+    "memory": "The memory's id.",
+    "character": "A character's name or id.",
     "key": "An id, a character's name or an entry's title.",
 }
 _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_SHAPES: dict[object, Any] = {bytes: dict[str, Any], Writing: Reply}
+_EVENTS: dict[int | str, Json] = {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}
+_FAILURE: dict[int | str, Json] = {
+    "default": {"model": Failure, "description": "Refused or failed. The message says why."}
+}
 
 
 @cache
@@ -77,9 +86,9 @@ def _described(route: Route, topic: str) -> APIRoute:
         summary=summary,
         tags=[topic],
         status_code=204 if result is None else 200,
-        response_model=dict[str, Any] if result is bytes else result,
+        response_model=_SHAPES.get(result, result),
         response_description="Done.",
-        responses={"default": {"model": Failure, "description": "Refused or failed. The message says why."}},
+        responses=_FAILURE | (_EVENTS if result is Writing else {}),
         dependencies=[] if route.path in PUBLIC else [Security(_BEARER)],
         openapi_extra={"requestBody": _FILE} if types.get("body") is bytes else None,
     )

@@ -1,15 +1,35 @@
 """Every route, a module for each topic."""
 
-from storyken.server.routes import archives, events, health, history, parts, recall, stories, worlds
+from storyken.server.routes import (
+    archives,
+    events,
+    health,
+    history,
+    memories,
+    minds,
+    parts,
+    recall,
+    replies,
+    stories,
+    views,
+    work,
+    worlds,
+)
 
 TOPICS = [
     stories.topic,
     events.topic,
     recall.topic,
+    replies.topic,
     history.topic,
     *parts.in_stories,
+    memories.in_stories,
+    minds.topic,
+    views.topic,
+    work.topic,
     worlds.topic,
     *parts.in_worlds,
+    memories.in_worlds,
     archives.topic,
     health.topic,
 ]

@@ -11,6 +11,7 @@ from storyken.library.world import World
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, UNSENT, WORLD, Fields, Topic
 from storyken.story.fields import Id, Name, Names, Prose
+from storyken.story.traits import TraitChanges
 from storyken.story.world import Character, Entry, KnownBy
 
 EntryKind: Any = Entry.model_fields["kind"].annotation
@@ -45,6 +46,8 @@ class CharacterChanges(PartChanges):
         default=UNSENT,
         description="It changes part by part. Give a part new words, or `text` and `known_by`, or null to remove it.",
     )
+    traits: TraitChanges = Field(default=UNSENT, description="They change one by one, from -3 to 3. A 0 removes one.")
+    learns: bool | None = Field(default=None, description="With null, they learn once they have a real part.")
 
 
 class EntryChanges(PartChanges):

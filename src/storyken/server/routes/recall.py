@@ -35,13 +35,13 @@ class Question(AsOf):
     query: Prose = Field(description="A question or a statement.")
 
 
-@topic.route("POST", f"{STORY}/recall")
+@topic.route("POST", f"{STORY}/recall", lane="recall")
 def recall(story: Story, body: RecallRequest) -> Recall:
     """Search what one viewer perceived"""
     return story.recall(**body.sent())
 
 
-@topic.route("POST", f"{STORY}/context")
+@topic.route("POST", f"{STORY}/context", lane="recall")
 def context(story: Story, body: ContextRequest) -> Context:
     """Build one viewer's context for the next reply
 

@@ -10,7 +10,7 @@ from storyken.library.results import Moved, StoryInfo, StorySummary
 from storyken.library.story import Story
 from storyken.server.routing import STORY, Fields, Topic
 from storyken.story.fields import Id, Name
-from storyken.story.world import Character, Entry
+from storyken.story.world import Character, Effort, Entry, Mode
 
 topic = Topic("Stories")
 
@@ -32,6 +32,9 @@ class NewStory(Fields):
     world: Name | None = Field(default=None, description="The id or the name of a world to set the story in.")
     follow: bool = Field(default=False, description="Follow the world as it changes, and keep no copy of it.")
     shared_history: bool = Field(default=False, description="Everyone sees every passage. Entries keep `known_by`.")
+    mode: Mode = Field(default="standard", description="In `perspectives`, a chat model writes the views.")
+    effort: Effort | None = Field(default=None, description="How much the model does. If left out, the server's.")
+    fading: bool = Field(default=True, description="Memories lose strength as the character lives on.")
 
 
 class StoryChanges(Fields):
@@ -39,6 +42,9 @@ class StoryChanges(Fields):
     player: Name | None = Field(default=None, description="A character of the story, or null for no player.")
     follow: bool | None = Field(default=None, description="A story that stops following keeps a copy as of now.")
     shared_history: bool | None = None
+    mode: Mode | None = Field(default=None, description="Earlier passages keep the views that they have.")
+    effort: Effort | None = Field(default=None, description="Null goes back to the server's setting.")
+    fading: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
