@@ -3,6 +3,7 @@
 from storyken.library.library import Library, open
 from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.minds import MindInfo
+from storyken.library.outcomes import Created, Diagnosis, SetupCheck
 from storyken.library.replying import Reply, Replying
 from storyken.library.results import (
     Added,
@@ -42,6 +43,8 @@ __all__ = [
     "Checkpoint",
     "Context",
     "Cost",
+    "Created",
+    "Diagnosis",
     "Embedder",
     "Embedding",
     "Entry",
@@ -64,6 +67,7 @@ __all__ = [
     "Reply",
     "Replying",
     "Revised",
+    "SetupCheck",
     "SheetPart",
     "Story",
     "StoryEvent",

@@ -7,17 +7,19 @@ from typing import Any, Self, TypeVar
 from storyken.errors import InvalidInputError, NotFoundError, StorykenError
 from storyken.library import layering, reading
 from storyken.library.engine import Engine
+from storyken.library.outcomes import Created, Diagnosis
 from storyken.library.results import Imported, StorySummary, WorldInfo
 from storyken.library.roles import MODEL_SETTINGS
 from storyken.library.settings import Settings
 from storyken.library.story import Story
+from storyken.library.work import Cost, totalled
 from storyken.library.world import Core, World
 from storyken.models.chat import ChatModel
 from storyken.models.embedder import Embedder
 from storyken.recall.index import Progress
-from storyken.store import encodings, log, worlds
+from storyken.store import calls, encodings, log, worlds
 from storyken.story import authoring
-from storyken.story.fields import Id, Name, checked
+from storyken.story.fields import Id, Name, Prose, checked
 from storyken.story.names import fold
 from storyken.story.world import Character, Effort, Entry, Mode, Options, Setting
 
@@ -136,6 +138,31 @@ class Library:
         with self._engine.database.read() as connection:
             return [WorldInfo(row.id, row.name, row.created) for row in worlds.rows(connection)]
 
+    def create_character(
+        self,
+        name: str,
+        description: str,
+        *,
+        story: Story | str | None = None,
+        world: World | str | None = None,
+        pronouns: str | None = None,
+        groups: Iterable[str] = (),
+    ) -> Created:
+        """Have the model build a sheet, traits and core memories from a description and the lore that they may know.
+
+        It is stored in the story or the world, all or nothing, and with neither it is only returned.
+        Someone who exists already gets only what they lack.
+        """
+        from storyken.library.creating import create
+
+        if story is not None and world is not None:
+            raise InvalidInputError("Give `story` or `world`, not both.")
+        wanted = checked(Character, {"name": name, "pronouns": pronouns, "groups": groups}, "character")
+        description = checked(Prose, description, "description").strip()
+        story_id = story.id if isinstance(story, Story) else None if story is None else self.story(story).id
+        world_id = world.id if isinstance(world, World) else None if world is None else self.world(world).id
+        return create(self._engine, wanted, description, story_id, world_id)
+
     def import_data(
         self,
         data: bytes,
@@ -197,6 +224,17 @@ class Library:
     def prepare(self) -> list[str]:
         """Load the embedder now, downloading it if need be, and not at the first read. Returns any warning."""
         return self._engine.encoders.run(lambda _, warnings: warnings)
+
+    def doctor(self) -> Diagnosis:
+        """Try the data folder, the database, the embedder and each chat model. A failure is reported, not raised."""
+        from storyken.library.doctor import diagnose
+
+        return diagnose(self._engine)
+
+    def cost(self) -> Cost:
+        """The requests that belong to no story, such as the doctor's and those for a world's characters."""
+        with self._engine.database.read() as connection:
+            return totalled(calls.spent(connection, None))
 
     def reindex(self, progress: Progress | None = None) -> None:
         """Encode every story with the current embedder now, and drop other models' vectors.

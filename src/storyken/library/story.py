@@ -218,6 +218,15 @@ class Story:
         with self._engine.changing(self.id, "correct") as draft:
             return editing.correct(draft, first, _point(last, "last") or first, *people)
 
+    def place(self, first: str | None = None, last: str | None = None) -> Added:
+        """Have the model place people where the rules were unsure, by default in the latest 40 passages.
+
+        It is one revision, and returns the events whose presence changed. What was given is never touched.
+        """
+        from storyken.library.placing import place
+
+        return place(self._engine, self.id, _point(first, "first"), _point(last, "last"))
+
     def retract(self, event_id: str) -> Moved:
         """Take one event off the timeline. It stays in the history, so this can be undone."""
         with self._engine.changing(self.id, "retract") as draft:
