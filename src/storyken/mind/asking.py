@@ -1,5 +1,6 @@
 """How a mind asks a model for something, and checks what comes back."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
@@ -50,8 +51,20 @@ def room(asker: Asker, empty: Prompt) -> int:
     return max(_LEAST_ROOM, asker.context - empty.max_tokens - size(*(m["content"] for m in empty.messages)) - 100)
 
 
-def prompt(purpose: str, system: str, user: Sequence[str], schema: Mapping[str, Any], max_tokens: int) -> Prompt:
-    messages = [Message(role="system", content=system), Message(role="user", content="\n\n".join(filter(None, user)))]
+def prompt(
+    purpose: str,
+    system: str,
+    user: Sequence[str],
+    schema: Mapping[str, Any],
+    max_tokens: int,
+    example: tuple[Sequence[str], Mapping[str, Any]] | None = None,
+) -> Prompt:
+    """`user` is paragraphs, of which empty ones are left out. `example` is such a request, with its answer."""
+    messages = [Message(role="system", content=system)]
+    if example:
+        messages.append(Message(role="user", content="\n\n".join(example[0])))
+        messages.append(Message(role="assistant", content=json.dumps(example[1])))
+    messages.append(Message(role="user", content="\n\n".join(filter(None, user))))
     return Prompt(purpose, messages, max_tokens, schema, temperature=0.2)
 
 

@@ -64,7 +64,7 @@ class Study:
     def _read(self, lines: Sequence[Line], answer: Mapping[str, Any], tally: Tally) -> Taken:
         if not isinstance(answer.get("memories"), list):
             raise UnusableError('it has no list called "memories"')
-        taken, quotable = Taken(), Quotable(lines)
+        taken, quotable, told = Taken(), Quotable(lines), f"{self.learner} {' '.join(map(str, lines))}"
         for key, shape in lesson.LISTS.items():
             items = answer.get(key) or []
             for item in items[:_MOST_ITEMS] if isinstance(items, list) else [items]:
@@ -72,6 +72,8 @@ class Study:
                     proposed = shape.model_validate(item)
                     if not (quoted := quotable.find(proposed.quote)):
                         raise UnusableError(f"they never perceived the words {proposed.quote[:200]!r}")
+                    if any(name in str(item) and name not in told for name in lesson.EXAMPLE_NAMES):
+                        raise UnusableError("it is copied from the example")
                     self._take(taken, proposed, quoted)
                     tally.kept += 1
                 except ValidationError as error:

@@ -48,7 +48,15 @@ def from_mind(
     welcome += [line("story", "thread", None, f"Still open: {text}", "an open thread") for text in mind.threads]
     if character and (traits or any(item.lessons for item in memories.held[-20:])):
         for mechanism, why in psyche().stirred(traits, moment):
-            welcome.append(line("mind", "mechanism", mechanism.id, f"{mechanism.name}: {mechanism.shows}", why))
+            welcome.append(
+                line(
+                    "mind",
+                    "mechanism",
+                    mechanism.id,
+                    f"{mechanism.name}. {mechanism.trigger} If so: {mechanism.shows}",
+                    why,
+                )
+            )
 
     facts = dict.fromkeys(memories.by_kind.get("fact", [])[-_MOST_FACTS:])
     for term in sorted(in_mind & memories.about.keys(), key=lambda term: memories.about[term])[:_MOST_PEOPLE]:
