@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from storyken.knowledge.cast import Cast, Viewer
+from storyken.story.columns import Flags
 from storyken.story.events import DISCLOSE
 from storyken.story.names import GROUP, group_id
 from storyken.story.timeline import Timeline
@@ -24,7 +25,10 @@ class Controls:
     granted_events: dict[str, str] = field(default_factory=dict)
 
 
-def controls(timeline: Timeline, viewer: Viewer, end: int, forgotten: frozenset[str] = frozenset()) -> Controls:
+def controls(
+    timeline: Timeline, viewer: Viewer, end: int, past: Flags | None = None, forgotten: frozenset[str] = frozenset()
+) -> Controls:
+    """`past` marks the events that have happened in story time, if not all have."""
     found = Controls({group_id(name) for name in viewer.character.groups} if viewer.character else set())
     ruled: dict[str, tuple[int, bool]] = {}
     for position in np.flatnonzero(timeline.kind.values[:end] >= DISCLOSE).tolist():
@@ -34,7 +38,7 @@ def controls(timeline: Timeline, viewer: Viewer, end: int, forgotten: frozenset[
         named = not viewer.ids.isdisjoint(details.who or ()) or not found.groups.isdisjoint(details.who or ())
         if not named and (details.who or event.kind != "sleep"):
             continue
-        if event.id in forgotten:
+        if event.id in forgotten or (past is not None and not past[position]):
             continue
         if event.kind == "disclose":
             found.disclosures.append(position)
@@ -59,7 +63,7 @@ def controls(timeline: Timeline, viewer: Viewer, end: int, forgotten: frozenset[
             if not known and timeline.events[position].kind == "learn":
                 lessons.add(timeline.events[position].id)
     # To forget a lesson is to forget what it taught.
-    return found if lessons <= forgotten else controls(timeline, viewer, end, forgotten | lessons)
+    return found if lessons <= forgotten else controls(timeline, viewer, end, past, forgotten | lessons)
 
 
 def membership(timeline: Timeline, cast: Cast, end: int) -> dict[str, list[str]]:

@@ -6,7 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from storyken.knowledge import claims
 from storyken.knowledge.cast import Cast, Viewer
+from storyken.knowledge.chronology import happened, story_order
 from storyken.knowledge.controls import Controls, controls
 from storyken.knowledge.forgetting import Forgotten, forgettings
 from storyken.knowledge.moment import Company
@@ -17,6 +19,7 @@ from storyken.knowledge.written import Written, WrittenViews
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE, ENTER, LINE, NARRATION, SCENE, TIME
 from storyken.story.learned import Learned
+from storyken.story.ledger import Claim, Spine, State
 from storyken.story.timeline import Timeline, Voice
 from storyken.story.world import Character, Entry, KnownBy
 
@@ -26,21 +29,66 @@ _MOST_IN_GUIDE = 12
 
 @dataclass(frozen=True)
 class Gate:
-    """The first `end` events of a story, as one viewer may see them."""
+    """The first `told` events of a story, as one viewer may see them."""
 
     timeline: Timeline
     presence: Presence
     cast: Cast
     viewer: Viewer
-    end: int
+    told: int
     partial: Callable[[Viewer], PartialViews]
     learned: Learned
     written_views: Callable[[Viewer], WrittenViews]
     replacing: int | None = None  # the position of a reply that is being written again, and so is left out
+    hindsight: bool = False  # a character also has the flashbacks that are told later, and happened earlier
 
     @cached_property
     def controls(self) -> Controls:
-        return controls(self.timeline, self.viewer, self.end)
+        return controls(self.timeline, self.viewer, self.end, self.past)
+
+    @cached_property
+    def order(self) -> Ints | None:
+        return story_order(self.timeline)
+
+    @cached_property
+    def end(self) -> int:
+        """How many events the gate's arrays cover."""
+        return len(self.timeline) if self.hindsight and self.viewer.character and self.order is not None else self.told
+
+    @property
+    def now(self) -> int:
+        """The position of the latest event."""
+        return self.told - 1 if self.replacing is None else self.replacing - 1
+
+    @cached_property
+    def past(self) -> Flags | None:
+        """Characters live in story time: in a flashback, they have nothing that comes after it."""
+        return happened(self.order, self.told - 1, self.end) if self.viewer.character else None
+
+    def when(self, event: str | None) -> int:
+        """An event's place in story time. None is before everything."""
+        position = -1 if event is None else self.timeline.position(event)
+        return position if self.order is None or event is None else self.order.item(position)
+
+    def has_happened(self, event: str | None) -> bool:
+        """In story time, whether or not it has been told. None always has, and an event that is gone never has."""
+        if event is None or event not in self.timeline.by_id or not self.told:
+            return event is None
+        return self.when(event) <= self.when(self.timeline.events[self.told - 1].id)
+
+    def has_reached(self, event: str | None) -> bool:
+        """Whether this viewer's story has got as far as an event, whether or not they perceived it."""
+        if event is None or event not in self.timeline.by_id:
+            return event is None
+        position = self.timeline.position(event)
+        return position < self.end and position != self.replacing and (self.past is None or bool(self.past[position]))
+
+    @cached_property
+    def ledger(self) -> tuple[tuple[Claim, ...], State | None]:
+        """The claims that the author has given this viewer, and the state that they are in."""
+        setting, character = self.cast.setting, self.viewer.character
+        held = tuple(c for c in setting.claims.values() if claims.given(self, c) and claims.is_valid(self, c))
+        return held, claims.state_in_force(self, character.id) if character and setting.states else None
 
     @cached_property
     def _lived(self) -> Sight:
@@ -74,6 +122,8 @@ class Gate:
 
     def _by_rule(self, ruled: Controls) -> Sight:
         seen = sight(self.timeline, self.presence, self.cast, self.viewer, self.end, ruled, self.partial(self.viewer))
+        if self.past is not None:
+            seen.text[~self.past], seen.missed[~self.past], seen.there[~self.past] = NONE, False, True
         if self.replacing is not None:
             seen.text[self.replacing], seen.missed[self.replacing], seen.there[self.replacing] = NONE, False, True
         return seen
@@ -97,7 +147,11 @@ class Gate:
         setting = self.cast.setting
         people = {character.id: person(character) for character in setting.characters.values()}
         memories = [memory for memory in setting.memories.values() if memory.character in self.viewer.ids]
-        return Lore([entry for entry in setting.entries.values() if self.knows_entry(entry)], people, memories)
+        entries = [entry for entry in setting.entries.values() if self.knows_entry(entry)]
+        held, state = self.ledger
+        entries += [Entry(id=claim.id, text=claim.wording, known_by="author") for claim in held]
+        spine = self.viewer.character.spine if self.viewer.character else None
+        return Lore(entries, people, _bearing(spine, state), memories)
 
     def viewpoint(self, known: Lore) -> Viewpoint:
         timeline, viewer, seen, positions = self.timeline, self.viewer, self.sight, self.positions
@@ -231,7 +285,9 @@ class Gate:
         """For the narrator: who of those present knows nothing of a view, and who knows only part."""
         ids = sorted(self.cast.characters.keys() & company, key=lambda person: self.cast.characters[person].name)
         viewers = [self.cast.viewer(person) for person in ids[:_MOST_IN_GUIDE]]
-        others: Mapping[str, Ints] = {viewer.name: replace(self, viewer=viewer).sight.text for viewer in viewers}
+        others: Mapping[str, Ints] = {
+            viewer.name: replace(self, viewer=viewer, hindsight=False).sight.text for viewer in viewers
+        }
 
         def unaware(index: int) -> tuple[list[str], list[str]]:
             position = positions.item(index)
@@ -257,3 +313,15 @@ class Gate:
         ids = {self.cast.identify(person) for person in company} - self.viewer.ids
         people = [known.people.get(person) or strangers.get(person) for person in ids]
         return sorted(filter(None, people), key=lambda person: (person.name, person.id))
+
+
+def _bearing(spine: Spine | None, state: State | None) -> list[str]:
+    """Never the hidden desire, the warnings or the lists of knowledge, which may name secrets."""
+    said = (
+        {"You want": spine.goal, "You fear": spine.fear, "You believe": spine.lie, "Your voice": spine.voice}
+        if spine
+        else {}
+    )
+    if state:
+        said |= {"As you are now": state.disposition, "How you speak now": " ".join(state.voice_rules)}
+    return [f"{label}: {text}" for label, text in said.items() if text.strip()]

@@ -43,11 +43,20 @@ def retold(
             return
 
 
+def moment_of(
+    timeline: Timeline, presence: Presence, cast: Cast, position: int, kind: str, speaker: str | None, text: str
+) -> Moment:
+    """A passage that is not in the story, as the rules would see it if it were told at this position."""
+    teller = _Teller(timeline, presence, cast, position)
+    company = teller.standing.after or Company()
+    return Moment(kind, speaker, text, company, tuple(teller.past), 0, cast.people(teller.standing.met))
+
+
 class _Teller:
     def __init__(self, timeline: Timeline, presence: Presence, cast: Cast, start: int) -> None:
         self._cast, self._identify = cast, presence.identify
         self.standing = presence.before(start)
-        self._past = deque[Earlier](maxlen=REACH)
+        self.past = deque[Earlier](maxlen=REACH)
         self._batch = self._together = 0
         self._steps: dict[tuple[Standing, str, Details], Standing] = {}
         self._answered: dict[object, Details] = {}
@@ -83,7 +92,7 @@ class _Teller:
         if event.kind in PASSAGES:
             text = _blanked(text, details.private)
         given = details.present is not None
-        self._past.append(
+        self.past.append(
             Earlier(event.kind, actor and self._identify(actor), text, details.placing, standing.during, given)
         )
         self._together = self._together + 1 if event.batch == self._batch else 1
@@ -99,7 +108,7 @@ class _Teller:
         together = min(self._together, REACH) if event.batch and event.batch == self._batch else 0
         speaker = details.speaker and identify(details.speaker)
         people = self._cast.people(met)
-        moment = Moment(event.kind, speaker, event.text, company(there), tuple(self._past), together, people)
+        moment = Moment(event.kind, speaker, event.text, company(there), tuple(self.past), together, people)
 
         speech: Sequence[Span] = ()
         private: tuple[Span, ...] = ()

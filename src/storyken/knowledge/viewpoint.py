@@ -47,6 +47,7 @@ class Lore:
 
     entries: Sequence[Entry]
     people: Mapping[str, Person]
+    bearing: Sequence[str] = ()  # what their spine and their present state say of them
     memories: Sequence[Memory] = ()  # that people wrote for them. Those with evidence may lie dormant.
 
 

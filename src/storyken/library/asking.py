@@ -72,7 +72,11 @@ def who_knows(engine: Engine, story: str, text: str, as_of: str | None) -> Knowl
 def _background(live: LiveStory, author: Lens, encoder: Encoder, weighing: Weighing) -> Iterator[_Background]:
     if author.lore.entries:
         catalogue = live.lenses.all_entries(author, encoder)
-        entries = [live.cast.setting.entries[entry.id] for entry, _ in catalogue.meant(weighing.query)]
+        entries = [
+            live.cast.setting.entries[entry.id]
+            for entry, _ in catalogue.meant(weighing.query)
+            if entry.id in live.cast.setting.entries
+        ]
         covers = weighing.cover(catalogue.index, catalogue.index.texts.numbers(entry.wording for entry in entries))
         for entry, cover in zip(entries, covers.tolist(), strict=True):
             yield _Background(cover, Quote(weighing.best_sentence(entry.text), entry=entry.id), entry, "author", None)

@@ -130,9 +130,9 @@ def _known(live: LiveStory, setting: Setting, character: Character) -> list[Know
     cast = Cast(setting, live.options, live.cast.speakers)
     gate = replace(live.lenses.gate(cast.viewer(character.id), None), cast=cast)
     stranger = replace(gate.viewer, ids=frozenset(), character=None)
-    everyones: Lore = replace(gate, viewer=stranger, end=0).lore()
+    everyones: Lore = replace(gate, viewer=stranger, told=0).lore()
     still = set(creation.known(gate.lore(), character, everyones))
-    return [item for item in creation.known(replace(gate, end=0).lore(), character, everyones) if item in still]
+    return [item for item in creation.known(replace(gate, told=0).lore(), character, everyones) if item in still]
 
 
 def _owned(memory: Memory, character: Character, setting: Setting) -> Memory:

@@ -101,7 +101,7 @@ class Lenses:
                 self._lore, self._catalogues, self._partial, self._minds = {}, {}, {}, {}
             self._head, self._cast, self._lenses = head, cast, {}
 
-    def gate(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Gate:
+    def gate(self, viewer: Viewer, as_of: str | None, replacing: str | None = None, hindsight: bool = False) -> Gate:
         timeline = self._timeline
         end, left_out = timeline.end(replacing or as_of), timeline.position(replacing) if replacing else None
         # Entrances and exits marked just after a reply still stand when that reply is written again.
@@ -110,12 +110,20 @@ class Lenses:
         cast, met = self._cast, self._presence.before(end).met
         if met != cast.speakers:
             cast = Cast(cast.setting, cast.options, met)
-        return Gate(timeline, self._presence, cast, viewer, end, self.partial, self._learned, self.written, left_out)
+        return Gate(
+            timeline, self._presence, cast, viewer, end, self.partial, self._learned, self.written, left_out, hindsight
+        )
 
-    def lens(self, viewer: Viewer, as_of: str | None, replacing: str | None = None) -> Lens:
+    def lens(self, viewer: Viewer, as_of: str | None, replacing: str | None = None, hindsight: bool = False) -> Lens:
+        hindsight = hindsight and bool(
+            viewer.character and (as_of or replacing) and self._timeline.flashback.values.any()
+        )
+
         def make() -> Lens:
-            gate = self.gate(viewer, as_of, replacing)
-            rules = (viewer.ids, frozenset(gate.controls.groups), frozenset(gate.controls.entries.items()))
+            gate = self.gate(viewer, as_of, replacing, hindsight)
+            claims, state = gate.ledger
+            ledger = tuple(claim.id for claim in claims), state and state.id
+            rules = (viewer.ids, frozenset(gate.controls.groups), frozenset(gate.controls.entries.items()), ledger)
             grounding, holder = _remembered(self._minds, viewer.ids, new_mind, _MINDS_HELD)
             reader = partial(self.lens, gate.cast.viewer("@reader"), as_of, replacing)
             return Lens(gate, _remembered(self._lore, rules, gate.lore, _MINDS_HELD), grounding, holder, reader)
@@ -123,7 +131,7 @@ class Lenses:
         def new_mind() -> tuple[Grounding, Holder]:
             return Grounding(self._timeline, self._learned), Holder()
 
-        return _remembered(self._lenses, (viewer.ids, viewer.name, as_of, replacing), make)
+        return _remembered(self._lenses, (viewer.ids, viewer.name, as_of, replacing, hindsight), make)
 
     def partial(self, viewer: Viewer) -> PartialViews:
         return _remembered(self._partial, viewer.ids, lambda: PartialViews(self._timeline, viewer, self._cast))

@@ -26,9 +26,9 @@ def find(setting: Setting, kind: PartKind, key: str) -> Part:
         return setting.characters[setting.roster.one(key)]
     if kind == "entry":
         return setting.entry(key)
-    if key not in setting.memories:
-        raise NotFoundError(f"There is no memory {key!r}.")
-    return setting.memories[key]
+    if key not in setting.holding(kind):
+        raise NotFoundError(f"There is no {kind} {key!r}.")
+    return setting.holding(kind)[key]
 
 
 class Parts(Generic[P]):

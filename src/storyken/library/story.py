@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from types import EllipsisType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from storyken import limits
 from storyken.errors import InvalidInputError
@@ -27,6 +27,9 @@ from storyken.story.authoring import new_id
 from storyken.story.fields import Id, Name, Names, Prose, Text, checked
 from storyken.story.sent import NewEvent, NewPart
 from storyken.story.world import Character, Effort, Entry, Mode
+
+if TYPE_CHECKING:
+    from storyken.library.checking import Audit
 
 EventInput = NewEvent | Mapping[str, Any]
 
@@ -90,6 +93,19 @@ class Story:
     def who_knows(self, query: str, *, as_of: str | None = None) -> Knowledge:
         """Who knows the answer to a question, or the fact in a statement: since when, how, and in what words."""
         return asking.who_knows(self._engine, self.id, checked(Prose, query, "query"), _point(as_of, "as_of"))
+
+    def check(
+        self, draft: str, character: str | None = None, *, as_of: str | None = None, replacing: str | None = None
+    ) -> "Audit":
+        """Find what a character's reply, or narration with any speakers, gives away or gets wrong.
+
+        The draft comes after the latest event, after `as_of`, or in the place of `replacing`. It is not added.
+        """
+        from storyken.library import checking
+
+        point = checking.Point(_point(as_of, "as_of"), _point(replacing, "replacing"))
+        draft, character = checked(Prose, draft, "draft"), checked(Name | None, character, "character")
+        return checking.check(self._engine, self.id, character, draft, point)
 
     def reply(self, character: str, message: str | None = None, **options: Any) -> Reply:
         """Have the model write a character's or the narrator's next line, and store it. See `stream_reply`."""

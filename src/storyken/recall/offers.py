@@ -41,6 +41,11 @@ def from_setting(
         company[speaker.id] = (speaker, "is here")
 
     needed = [offer("you", item, "their own sheet") for item in (_own_sheet(me) if me else ())]
+    needed += [
+        offer("you", Item("state", character.id, inert(line)), "their spine or state")
+        for line in viewpoint.lore.bearing
+        if character
+    ]
     needed += _entries("always", catalogue.pinned)
     needed += [offer("people", item, "present") for person, how in company.values() for item in _sheet(person, how)]
     needed += _entries("knowledge", catalogue.keyed(said))

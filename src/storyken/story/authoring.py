@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
 from storyken.story.fields import checked
+from storyken.story.ledger import READER, WITNESSES, Claim, Relation, State
 from storyken.story.memory import Memory
 from storyken.story.names import GROUP, VIEWERS, Roster, fold, group_id, refuse_reserved
 from storyken.story.world import Character, Entry, KnownBy, Part, Setting, kind_of, spelt_out
@@ -96,6 +97,10 @@ def _check_names(setting: Setting, changed: Sequence[Part]) -> None:
 def _mentioned(part: Part) -> set[str]:
     if isinstance(part, Memory):
         return {part.character}
+    if isinstance(part, Claim):
+        return {holding.who for holding in part.held_by} - {READER, WITNESSES}
+    if isinstance(part, State | Relation):
+        return {part.subject} if isinstance(part, State) and part.of == "character" else set()
     audiences = [p.known_by for p in part.sheet.values()] if isinstance(part, Character) else [part.known_by]
     owners = {part.owner} if isinstance(part, Entry) and part.owner else set()
     return owners.union(*(audience for audience in audiences if isinstance(audience, tuple)))
@@ -117,6 +122,19 @@ def _resolved(part: Part, roster: Roster) -> Part:
     def audience(known_by: KnownBy) -> KnownBy:
         return known_by if isinstance(known_by, str) else tuple(dict.fromkeys(map(listed, known_by)))
 
+    def holder(written: str) -> str:
+        special = f"@{fold(written).removeprefix('@')}"
+        if special in (READER, WITNESSES) and (written.startswith("@") or not roster.matching(written)):
+            return special
+        return group_id(written) if written.startswith(GROUP) and not roster.exactly(written) else person(written)
+
+    if isinstance(part, Claim):
+        held_by = tuple(dict.fromkeys(h.model_copy(update={"who": holder(h.who)}) for h in part.held_by))
+        return part.model_copy(update={"held_by": held_by})
+    if isinstance(part, State):
+        return part.model_copy(update={"subject": person(part.subject)}) if part.of == "character" else part
+    if isinstance(part, Relation):
+        return part
     if isinstance(part, Memory):
         return part.model_copy(update={"character": person(part.character)})
     if isinstance(part, Entry):

@@ -52,6 +52,7 @@ class Details:
     entry: str | None = None
     events: tuple[str, ...] | None = None
     group: str | None = None
+    flashback: str | None = None  # of a scene: the id of the event that it happens just before, or "start"
     take: int = 0  # above zero, a model writes the views. It goes up to have them written again.
     views: tuple[HandView, ...] = ()
 

@@ -26,6 +26,7 @@ class Timeline:
         self.party = Column()  # the same number for the same `who`
         self.kind, self.seconds = Column(np.int8), Column(np.int64)
         self.given, self.parted, self.reaches_back, self.silent, self.written = (Column(np.bool_) for _ in range(5))
+        self.flashback = Column(np.bool_)
 
     def __len__(self) -> int:
         return len(self.events)
@@ -39,8 +40,17 @@ class Timeline:
 
         distinct = Numbering[Details]()
         codes = np.array(distinct.numbers([event.details for event in new]), np.intp)
-        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 7)[codes]
-        columns = self.voice, self.seconds, self.given, self.parted, self.reaches_back, self.party, self.written
+        facts = np.array([self._facts(details) for details in distinct.values], np.int64).reshape(-1, 8)[codes]
+        columns = (
+            self.voice,
+            self.seconds,
+            self.given,
+            self.parted,
+            self.reaches_back,
+            self.party,
+            self.written,
+            self.flashback,
+        )
         for column, values in zip(columns, facts.T, strict=True):
             column.splice(start, stop, values)
         silent = np.zeros(len(new), bool)
@@ -73,7 +83,16 @@ class Timeline:
         voice = self.voices.number((details.speaker, details.name))
         party = self._parties.number(details.who)
         given, written = details.present is not None, bool(details.take or details.views)
-        return voice, details.seconds or 0, given, bool(details.private), reaches_back, party, written
+        return (
+            voice,
+            details.seconds or 0,
+            given,
+            bool(details.private),
+            reaches_back,
+            party,
+            written,
+            bool(details.flashback),
+        )
 
     def places(self, end: int) -> list[str | None]:
         return [d.place or d.placing.place for d in dict.fromkeys(event.details for event in self.events[:end])]

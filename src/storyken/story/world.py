@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from storyken import limits
 from storyken.errors import NotFoundError
 from storyken.story.fields import Id, Model, Name, Names, Prose, Text
+from storyken.story.ledger import Claim, Relation, Spine, State
 from storyken.story.memory import Memory
 from storyken.story.names import Roster, fold
 from storyken.story.traits import Traits
@@ -76,6 +77,7 @@ class Character(Model):
     groups: Names = Field(default=(), description="The groups that they belong to as the story starts.")
     sheet: Sheet = Field(default_factory=dict)
     traits: Traits = Field(default_factory=dict, description="How they differ from the average person, from -3 to 3.")
+    spine: Spine | None = None
     learns: bool | None = Field(
         default=None, description="If left out, they learn once they have a real part, unless they are the player."
     )
@@ -121,38 +123,56 @@ class Entry(Model):
         return f"{self.title}: {self.text}" if self.title else self.text
 
 
-Part = Character | Entry | Memory
-PartKind = Literal["character", "entry", "memory"]
-PART_TYPES: dict[str, type[Part]] = {"character": Character, "entry": Entry, "memory": Memory}
+Part = Character | Entry | Memory | Claim | State | Relation
+PartKind = Literal["character", "entry", "memory", "claim", "state", "relation"]
+PART_TYPES: dict[str, type[Part]] = {
+    "character": Character,
+    "entry": Entry,
+    "memory": Memory,
+    "claim": Claim,
+    "state": State,
+    "relation": Relation,
+}
+_PART_KINDS = dict(zip(PART_TYPES.values(), get_args(PartKind), strict=True))
 
 
 def kind_of(part: Part) -> PartKind:
-    return "character" if isinstance(part, Character) else "entry" if isinstance(part, Entry) else "memory"
+    return cast(PartKind, _PART_KINDS[type(part)])
 
 
 @dataclass(frozen=True, eq=False)
 class Setting:
-    """The characters, entries and written memories of a world or a story at one moment, by id."""
+    """The characters, entries, written memories and ledger of a world or a story at one moment, by id."""
 
     characters: Mapping[str, Character] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     memories: Mapping[str, Memory] = field(default_factory=dict)
+    claims: Mapping[str, Claim] = field(default_factory=dict)
+    states: Mapping[str, State] = field(default_factory=dict)
+    relations: Mapping[str, Relation] = field(default_factory=dict)
 
     @classmethod
     def of(cls, parts: list[Part]) -> Self:
         """A later part replaces an earlier one with the same id."""
-        return cls(
-            {part.id: part for part in parts if isinstance(part, Character)},
-            {part.id: part for part in parts if isinstance(part, Entry)},
-            {part.id: part for part in parts if isinstance(part, Memory)},
-        )
+        held: dict[type, dict[str, Any]] = {shape: {} for shape in PART_TYPES.values()}
+        for part in parts:
+            held[type(part)][part.id] = part
+        return cls(*held.values())
 
     @property
     def parts(self) -> list[Part]:
-        return [*self.characters.values(), *self.entries.values(), *self.memories.values()]
+        return [part for kind in get_args(PartKind) for part in self.holding(kind).values()]
 
     def holding(self, kind: PartKind) -> Mapping[str, Part]:
-        return self.characters if kind == "character" else self.entries if kind == "entry" else self.memories
+        holders: tuple[Mapping[str, Part], ...] = (
+            self.characters,
+            self.entries,
+            self.memories,
+            self.claims,
+            self.states,
+            self.relations,
+        )
+        return holders[get_args(PartKind).index(kind)]
 
     def entry(self, key: str) -> Entry:
         """An entry by its id, or by its title if no other has it."""
@@ -181,6 +201,8 @@ class Options(Model):
     mode: Mode = "standard"
     effort: Effort | None = Field(default=None, description="Null for the library's setting.")
     fading: bool = True
+    year: int | None = Field(default=None, ge=-10_000, le=10_000, description="When it is set, to find anachronisms.")
+    narrator: Id | None = Field(default=None, description="The character who tells it in the first person.")
     generation: Text = Field(default="", description="New at each rebuild, so that nothing learned before counts.")
     without: tuple[tuple[PartKind, Id], ...] = Field(default=(), description="Parts of the world left out here.")
     amended: tuple[tuple[PartKind, Id, Text], ...] = Field(

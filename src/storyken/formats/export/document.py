@@ -13,6 +13,7 @@ from storyken.story.changes import Track
 from storyken.story.events import Details, Kind
 from storyken.story.fields import Id, Label, Model, Name, Text, checked
 from storyken.story.learned import BODIES, ResultKind
+from storyken.story.ledger import Claim, Relation, State
 from storyken.story.memory import Memory
 from storyken.story.names import VIEWERS, refuse_reserved
 from storyken.story.world import Character, Entry, Options, Part
@@ -79,12 +80,17 @@ class RecordItem(Model):
     character: StoredCharacter | None = None
     entry: StoredEntry | None = None
     memory: StoredMemory | None = None
+    claim: Annotated[Claim, AfterValidator(_identified)] | None = None
+    state: Annotated[State, AfterValidator(_identified)] | None = None
+    relation: Annotated[Relation, AfterValidator(_identified)] | None = None
     options: Options | None = None
 
     @model_validator(mode="after")
     def _holds_one_thing(self) -> Self:
-        if sum(body is not None for body in (self.event, self.character, self.entry, self.memory, self.options)) != 1:
-            raise ValueError("a record holds exactly one of event, character, entry, memory and options")
+        if sum(body is not None for body in (self.event, *self._pieces)) != 1:
+            raise ValueError(
+                "a record holds exactly one of event, character, entry, memory, claim, state, relation and options"
+            )
         if self.origin and (not self.event or self.origin > self.number):
             raise ValueError("only an event has an origin, which is the number of its first version")
         if self.batch and not self.event:
@@ -95,7 +101,11 @@ class RecordItem(Model):
 
     @property
     def piece(self) -> Part | Options | None:
-        return self.character or self.entry or self.memory or self.options
+        return next(filter(None, self._pieces), None)
+
+    @property
+    def _pieces(self) -> tuple[Part | Options | None, ...]:
+        return self.character, self.entry, self.memory, self.claim, self.state, self.relation, self.options
 
 
 class SpliceItem(Model):

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from storyken import Context, Recall, limits
 from storyken.library import arguments
+from storyken.library.checking import Audit
 from storyken.library.results import Knowledge
 from storyken.library.story import Story
 from storyken.server.routes.stories import AsOf
@@ -57,3 +58,18 @@ def who_knows(story: Story, body: Question) -> Knowledge:
     The answer quotes what each of them perceived, so it is for the author alone.
     """
     return story.who_knows(**body.sent())
+
+
+class Checked(AsOf):
+    draft: Prose
+    character: Name | None = Field(default=None, description="Whose reply it is. If left out, it is narration.")
+    replacing: Id | None = Field(default=None, description="The event whose place it would take.")
+
+
+@topic.route("POST", f"{STORY}/check")
+def check(story: Story, body: Checked) -> Audit:
+    """Check a draft
+
+    Finds what it gives away or gets wrong, and mends it. The reply is for the author alone.
+    """
+    return story.check(**body.sent())

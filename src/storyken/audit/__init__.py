@@ -1,0 +1,1 @@
+"""The auditor: what a draft gives away or gets wrong. It may read across viewpoints, and writes no memory."""
