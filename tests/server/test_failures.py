@@ -80,14 +80,15 @@ def test_a_bug_shows_nothing_of_itself(client, monkeypatch):
 
 ODD_VALUES = [None, True, -1, 10**400, 1e300, "", " ", "\0", "a/b", "x" * 300, [], [None], [[]], [{}], {"a": {"b": []}}]
 SOUND_VALUES = {"character": "Mira", "query": "ferry", "name": "Ines", "text": "Fog.", "events": [{"text": "Fog."}]}
-SOUND_VALUES["body"] = "I like fog."
+SOUND_VALUES |= {"body": "I like fog.", "description": "A ferrywoman."}
 
 
 def is_our_fault(reply):
     return reply.is_server_error and reply.json()["error"]["type"] != "model_unavailable"
 
 
-def test_no_odd_value_in_any_field_is_a_server_error(call, client, story):
+def test_no_odd_value_in_any_field_is_a_server_error(call, client, story, model):
+    model.answers |= {"create": {"beliefs": ["I like fog."]}, "place": {"moves": []}}
     world = call("POST", "/v1/worlds", name="Harbour", characters=["Mira"], entries=[{"id": "Mira", "text": "A boat."}])
     call("POST", f"{story}/entries", id="Mira", text="A boat.")
     ids = {"story": "s", "world": world["id"], "event": "a", "checkpoint": "k", "key": "Mira", "character": "Mira"}

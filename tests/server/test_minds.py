@@ -121,3 +121,28 @@ def test_a_missing_view_fails_a_context_until_it_is_written_by_hand(call, client
     text = call("POST", f"{story}/context", character="Oren")["text"]
     assert ("clangs" in text, "bell" in text) == (True, False)
     assert made(call("PATCH", f"{passage}/views/Oren", text=None))[1][1] == "model"
+
+
+def test_a_created_character_is_stored_where_the_request_says(call, holder, model):
+    model.answers["create"] = {"beliefs": [{"i_believe": "I trust the river."}]}
+    _, _, kind, key = holder.split("/")
+    where = {"story" if kind == "stories" else "world": key}
+    made = call("POST", "/v1/characters", name="Ines", description="A ferrywoman.", groups=["Guild"], **where)
+    assert made["character"] == call("GET", f"{holder}/characters/Ines")
+    assert bodies(made) == bodies(call("GET", f"{holder}/memories")) == ["I trust the river."]
+
+
+def test_a_character_with_no_home_is_only_returned_and_costs_no_story(call, client, story, model):
+    model.answers["create"] = {"beliefs": [{"i_believe": "I trust the river."}]}
+    wanted = {"name": "Ines", "description": "A ferrywoman."}
+    assert client.post("/v1/characters", json=wanted | {"story": "The Ledger"}).status_code == 404
+    assert call("POST", "/v1/characters", **wanted)["character"]["name"] == "Ines"
+    assert [call("GET", f"{path}/cost")["total"]["calls"] for path in ("/v1", story)] == [1, 0]
+
+
+def test_the_model_places_someone_whom_the_rules_kept(call, story, model):
+    gone = "Oren takes the north road alone."
+    model.answers["place"] = {"moves": [{"person": "Oren", "move": "leaves", "quote": gone}]}
+    call("POST", f"{story}/events", events=[{"id": "d", "text": gone}, {"id": "e", "speaker": "Mira", "text": "Good."}])
+    placed = call("POST", f"{story}/place", first="d")["events"]
+    assert (placed[-1]["id"], placed[-1]["present"]) == ("e", ["Mira"])

@@ -79,19 +79,23 @@ def test_an_error_before_the_first_piece_has_its_own_status(client, story, model
     assert failure("Oren") == (503, "model_unavailable")
 
 
-@pytest.mark.parametrize(
-    ("error", "kind"), [(storyken.ModelError("It broke off."), "model_unavailable"), (KeyError("a secret"), "internal")]
-)
-def test_a_later_error_is_the_last_event(streamed, story, timeline, halfway, error, kind):
+def test_a_later_error_is_the_last_event(streamed, story, timeline, halfway):
     def fail(_):
-        raise error
+        raise storyken.ModelError("It broke off.")
 
     halfway.answer = fail
     halfway.release.set()
-    first, (name, failure) = streamed()
-    assert (first, name, failure["error"]["type"]) == (("piece", {"text": "Well,"}), "error", kind)
-    assert "secret" not in failure["error"]["message"]
+    failure = {"error": {"type": "model_unavailable", "message": "It broke off."}}
+    assert streamed() == [("piece", {"text": "Well,"}), ("error", failure)]
     assert timeline(story) == ["a", "b", "c"]
+
+
+def test_a_bug_in_mid_stream_is_logged_and_shows_nothing_of_itself(streamed, monkeypatch, caplog):
+    monkeypatch.setattr(storyken.Replying, "finish", lambda _: {}["a secret"])
+    name, failure = streamed()[-1]
+    assert (name, failure["error"]["type"]) == ("error", "internal")
+    assert "secret" not in failure["error"]["message"]
+    assert "KeyError" in caplog.text
 
 
 def test_a_piece_arrives_while_the_model_is_writing_and_a_cancel_ends_the_stream(start, story, timeline, halfway):

@@ -47,6 +47,9 @@ def test_the_key_reaches_the_model_and_no_reply_log_or_file(start, story, upstre
             upstream.handler = lambda _, status=status: Raw(status, {"error": {"message": f"Bad key {KEY}."}})
             assert request("POST", "reply", {"character": "Oren"}) == request("POST", "rebuild") == 503
             assert {request("GET", route) for route in ("work", "calls", "cost", "export")} == {200}
+        status, diagnosis = send(connection, link, "POST", "/v1/doctor")
+        assert (status, diagnosis["ok"]) == (200, False)
+        seen.append(str(diagnosis))
     assert {call.headers["authorization"] for call in upstream.calls} == {f"Bearer {KEY}"}
     assert KEY not in "".join([*seen, caplog.text, *capfd.readouterr()])
     assert not any(KEY.encode() in file.read_bytes() for file in library.settings.folder.iterdir())

@@ -51,7 +51,7 @@ def create_app(
         Addresses(allowed_hosts, allowed_origins),
         public=PUBLIC,
         linkable={route.path for route in documentation.topic.routes},
-        files={route.path for route in ROUTES if route.types.get("body") is bytes},
+        files={routing.compile_path(route.path)[0] for route in ROUTES if route.types.get("body") is bytes},
     )
 
 

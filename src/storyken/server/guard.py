@@ -1,5 +1,6 @@
 """What a request must pass before it reaches a route: host, origin, token and size, in that order."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from hmac import compare_digest
@@ -42,14 +43,15 @@ class Guard:
     addresses: Addresses
     public: Collection[str]  # paths that anyone may GET
     linkable: Collection[str]  # paths whose GET may carry the token in the query, as a link must
-    files: Collection[str]  # paths that take a whole file
+    files: Collection[re.Pattern[str]]  # paths that take a whole file
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await (self.app if scope["type"] == "lifespan" else WebSocketClose())(scope, receive, send)
         headers, added = Headers(scope=scope), _ON_EVERY_REPLY
         host, origin = headers.get("host", ""), headers.get("origin")
-        most = limits.FILE_BYTES if scope["path"] in self.files else limits.REQUEST_BYTES
+        takes_file = any(path.fullmatch(scope["path"]) for path in self.files)
+        most = limits.FILE_BYTES if takes_file else limits.REQUEST_BYTES
 
         async def reply(message: Message) -> None:
             if message["type"] == "http.response.start":

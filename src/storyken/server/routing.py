@@ -41,6 +41,10 @@ class Fields(Model):
         return {name: getattr(self, name) for name in self.model_fields_set}
 
 
+class Zip(Response):
+    media_type = "application/zip"
+
+
 @dataclass(frozen=True)
 class Route:
     method: str

@@ -11,13 +11,14 @@ from fastapi.openapi.utils import get_openapi
 from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic.warnings import UnsupportedFieldAttributeWarning
+from starlette.responses import JSONResponse, Response
 from starlette.routing import compile_path
 
 from storyken.library.replying import Reply
 from storyken.server.failures import Failure
 from storyken.server.relay import Writing
 from storyken.server.routes import PUBLIC, TOPICS
-from storyken.server.routing import Route
+from storyken.server.routing import Route, Zip
 
 Json = dict[str, Any]
 
@@ -36,8 +37,11 @@ _IN_PATH = {
     "key": "An id, a character's name or an entry's title.",
 }
 _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
-_SHAPES: dict[object, Any] = {bytes: dict[str, Any], Writing: Reply}
-_EVENTS: dict[int | str, Json] = {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}
+_SHAPES: dict[object, Any] = {bytes: dict[str, Any], Writing: Reply, Zip: None}
+_NOT_JSON: dict[object, dict[int | str, Json]] = {
+    Writing: {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
+    Zip: {200: {"content": {"application/zip": {"schema": {"type": "string", "format": "binary"}}}}},
+}
 _FAILURE: dict[int | str, Json] = {
     "default": {"model": Failure, "description": "Refused or failed. The message says why."}
 }
@@ -87,8 +91,9 @@ def _described(route: Route, topic: str) -> APIRoute:
         tags=[topic],
         status_code=204 if result is None else 200,
         response_model=_SHAPES.get(result, result),
+        response_class=Response if result is Zip else JSONResponse,  # with Zip itself, errors would be listed as zips
         response_description="Done.",
-        responses=_FAILURE | (_EVENTS if result is Writing else {}),
+        responses=_FAILURE | _NOT_JSON.get(result, {}),
         dependencies=[] if route.path in PUBLIC else [Security(_BEARER)],
         openapi_extra={"requestBody": _FILE} if types.get("body") is bytes else None,
     )

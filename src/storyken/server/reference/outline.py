@@ -65,8 +65,9 @@ def _operation(title: str, operation: Json, shapes: Json) -> Iterator[Block]:
         yield Table(("Query", "Type", "Notes"), [_field(p["name"], p["schema"], p["required"]) for p in query])
     if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
         yield Table(("Body", "Type", "Notes"), _fields(shapes[_name(body["schema"])]))
-    reply = operation["responses"].get("200")
-    yield f"Reply: {_type(reply['content']['application/json']['schema']) if reply else '204, with no body'}."
+    kinds = operation["responses"].get("200", {}).get("content", {})
+    replies = [_type(reply["schema"]) if kind == "application/json" else f"`{kind}`" for kind, reply in kinds.items()]
+    yield f"Reply: {' or '.join(replies) or '204, with no body'}."
 
 
 def _fields(shape: Json) -> list[tuple[str, ...]]:

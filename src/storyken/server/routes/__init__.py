@@ -2,6 +2,7 @@
 
 from storyken.server.routes import (
     archives,
+    creation,
     events,
     health,
     history,
@@ -24,6 +25,7 @@ TOPICS = [
     history.topic,
     *parts.in_stories,
     memories.in_stories,
+    creation.topic,
     minds.topic,
     views.topic,
     work.topic,

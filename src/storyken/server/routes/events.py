@@ -42,6 +42,11 @@ class Correction(Fields):
     remove: Names = Field(default=(), description="Who was not there.")
 
 
+class Stretch(Fields):
+    first: Id | None = Field(default=None, description="If left out, it starts 40 passages before `last`.")
+    last: Id | None = Field(default=None, description="If left out, the latest event.")
+
+
 class Paging(AsOf):
     after: Id | None = Field(default=None, description="Start just after this event.")
     limit: Count | None = Field(default=None, description="If left out, every event comes back.")
@@ -96,6 +101,15 @@ def correct_presence(story: Story, body: Correction) -> Added:
     It is one change, so one undo takes it back. What is inferred after the range follows from it.
     """
     return story.correct(**body.sent())
+
+
+@topic.route("POST", f"{STORY}/place", lane="work")
+def place_people(story: Story, body: Stretch) -> Added:
+    """Have the model place people where the rules were unsure
+
+    It is one change, and the reply has the events whose presence changed. What was given is never touched.
+    """
+    return story.place(body.first, body.last)
 
 
 @topic.route("DELETE", EVENT)

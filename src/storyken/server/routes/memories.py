@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import Field
 
 from storyken import limits
-from storyken.library.memories import HeldMemory
+from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.story import Story
 from storyken.library.world import World
 from storyken.server.routes.stories import AsOf
-from storyken.server.routing import STORY, UNSENT, WORLD, Fields, Topic
+from storyken.server.routing import STORY, UNSENT, WORLD, Fields, Topic, Zip
 from storyken.story.fields import Name, Names, Prose, Text
 from storyken.story.memory import Evidence, Importance, Intensity, Memory, MemoryKind, Status, Strength
 
@@ -22,6 +22,10 @@ class Whose(Fields):
 
 class WhoseAsOf(Whose, AsOf):
     pass
+
+
+class VaultOptions(Fields):
+    character: Name | None = Field(default=None, description="Who gets the notes that name nobody.")
 
 
 class NewMemories(Fields):
@@ -92,6 +96,19 @@ def _topic(owner: str, base: str, options: Any) -> Topic:
     def remove(holder: Story | World, memory: str) -> None:
         """Remove one memory"""
         holder.memories.remove(memory)
+
+    @topic.route("GET", f"{base}/vault", f"export_{owner}_vault")
+    def export_vault(holder: Story | World, query: Whose) -> Zip:
+        """Export the memories as a Markdown vault"""
+        return Zip(holder.memories.export_vault(character=query.character))
+
+    @topic.route("POST", f"{base}/vault", f"import_{owner}_vault")
+    def import_vault(holder: Story | World, query: VaultOptions, body: bytes) -> ImportedVault:
+        """Import a Markdown vault
+
+        The body is the vault as a zip, not a form. All of its notes are taken in or none.
+        """
+        return holder.memories.import_vault(body, query.character)
 
     return topic
 

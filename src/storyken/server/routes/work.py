@@ -6,6 +6,8 @@ from pydantic import Field
 
 from storyken import Call, limits
 from storyken.library.arguments import Count
+from storyken.library.library import Library
+from storyken.library.outcomes import Diagnosis
 from storyken.library.story import Story
 from storyken.library.work import Cost, WorkStatus
 from storyken.server.routing import STORY, Fields, Topic
@@ -58,3 +60,21 @@ def list_calls(story: Story, query: LatestCalls) -> CallList:
     They hold the prompts and the answers, so they are for the author alone.
     """
     return CallList(story.work.calls(query.limit))
+
+
+@topic.route("GET", "/v1/cost")
+def get_cost(library: Library) -> Cost:
+    """Add up the model requests that belong to no story
+
+    They are the doctor's, and those that create characters outside a story.
+    """
+    return library.cost()
+
+
+@topic.route("POST", "/v1/doctor", lane="work")
+def check_setup(library: Library) -> Diagnosis:
+    """Try the data folder, the database, the embedder and each chat model
+
+    It makes model requests. A check that fails is reported in the reply, whose status is still 200.
+    """
+    return library.doctor()
