@@ -7,6 +7,8 @@ from typing import NamedTuple
 import pytest
 
 from storyken.cli import main
+from tests.cli.served import Served
+from tests.model_server import ModelServer
 
 
 class Outcome(NamedTuple):
@@ -28,6 +30,16 @@ def _plain_surroundings(monkeypatch, tmp_path):
 def broken_embedder(monkeypatch, tmp_path):
     (tmp_path / "no-model").mkdir()
     monkeypatch.setenv("STORYKEN_EMBEDDER", str(tmp_path / "no-model"))
+
+
+@pytest.fixture
+def served(monkeypatch):
+    """A chat model behind a real address."""
+    model = Served()
+    with ModelServer(model.handle) as model.server:
+        monkeypatch.setenv("STORYKEN_MODEL", "any")
+        monkeypatch.setenv("STORYKEN_MODEL_URL", model.server.url)
+        yield model
 
 
 @pytest.fixture

@@ -6,7 +6,8 @@ from typing import get_args
 from storyken.cli.app import build
 from storyken.cli.reference import commands, refreshed
 from storyken.story.events import KINDS
-from storyken.story.world import Entry
+from storyken.story.memory import MemoryKind, Strength
+from storyken.story.world import Effort, Entry, Mode
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "cli.md").read_text(encoding="utf-8")
 
@@ -30,3 +31,11 @@ def test_every_kind_of_event_and_entry_can_be_chosen():
     assert named.union(options["storyken add", "kind"].type_descriptor.choices).issuperset(KINDS)
     kinds = get_args(Entry.model_fields["kind"].annotation)
     assert options["storyken entry add", "kind"].type_descriptor.choices == kinds
+    for path, name, choices in [
+        ("new", "mode", Mode),
+        ("new", "effort", Effort),
+        ("set", "effort", Effort),
+        ("memory add", "kind", MemoryKind),
+        ("memory add", "strength", Strength),
+    ]:
+        assert tuple(filter(None, options[f"storyken {path}", name].type_descriptor.choices)) == get_args(choices)

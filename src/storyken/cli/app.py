@@ -1,5 +1,6 @@
 """The tree of commands."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
@@ -36,7 +37,8 @@ def _help_if_bare(context: typer.Context) -> None:
         typer.echo(context.get_help())
 
 
-def build() -> Group:
+def build(words: Sequence[str] | None = None) -> Group:
+    """Given a command line, the groups that it does not name are left empty, since building them takes time."""
     app = typer.Typer(
         cls=Group,
         callback=_root,
@@ -48,7 +50,7 @@ def build() -> Group:
     for topic in TOPICS:
         if topic.group:
             app.add_typer(
-                topic.app,
+                topic.app if words is None or topic.group in words else typer.Typer(),
                 name=topic.group,
                 cls=Group,
                 help=topic.help,

@@ -12,6 +12,7 @@ StoryKey = Annotated[str, typer.Argument(metavar="STORY", help="A story's id or 
 WorldKey = Annotated[str, typer.Argument(metavar="WORLD", help="A world's id or name.")]
 EventId = Annotated[str, typer.Argument(metavar="EVENT", help="An event's id, as `storyken events` lists it.")]
 AsOf = Annotated[str | None, typer.Option(metavar="EVENT", help="Answer as if this event were the last.")]
+Person = Annotated[str, typer.Argument(metavar="CHARACTER", help="Their id or name.")]
 OwnId = Annotated[str | None, typer.Option("--id", metavar="ID", help="Your own id. Made for you if left out.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Erase without asking.")]
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+_GLIMPSE_CHARACTERS = 60
+
 
 class Table(NamedTuple):
     """Rows of plain text. With no `columns` it has no header, and `empty` stands in for a table with no rows."""
@@ -24,10 +26,17 @@ class Report(NamedTuple):
     data: object
     view: str | Table | Iterable[str | Table]
     warnings: Sequence[str] = ()
+    failed: bool = False  # it is shown all the same, and the exit status is 1
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def glimpse(text: str) -> str:
+    """The start of a text, on one line."""
+    text = " ".join(text.split())
+    return text if len(text) <= _GLIMPSE_CHARACTERS else f"{text[: _GLIMPSE_CHARACTERS - 1]}…"
 
 
 def local_time(stored: str) -> str:

@@ -1,6 +1,5 @@
 """One run of the program: whatever happens ends as an exit status, and as one line if it went wrong."""
 
-import re
 import sys
 from collections.abc import Sequence
 from itertools import takewhile
@@ -9,7 +8,7 @@ import typer
 
 from storyken.cli import streams
 from storyken.cli.app import build
-from storyken.cli.shell import Shell
+from storyken.cli.shell import Shell, error_type
 from storyken.errors import StorykenError
 
 FAILED, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
@@ -22,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # A command line that does not parse is still answered in JSON if it asked for that.
     shell = Shell(json="--json" in takewhile("--".__ne__, words))
     try:
-        return _run(shell, arguments)
+        return _run(shell, words, arguments)
     except BrokenPipeError:
         streams.abandon()
         return PIPE_CLOSED
@@ -34,29 +33,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return INTERRUPTED
 
 
-def _run(shell: Shell, arguments: Sequence[str] | None) -> int:
+def _run(shell: Shell, words: Sequence[str], arguments: Sequence[str] | None) -> int:
     try:
         with shell:
-            return int(build().main(arguments, "storyken", standalone_mode=False, obj=shell) or 0)
+            return int(build(words).main(arguments, "storyken", standalone_mode=False, obj=shell) or 0)
     except StorykenError as error:
-        _fail(shell, _type(error), str(error))
+        shell.fail(str(error), error_type(error))
         return FAILED
     except typer.TyperException as error:
         context = getattr(error, "ctx", None)
         cause = error.format_message().rstrip()
         stop = "" if cause.endswith((".", "?", "?)")) else "."
-        _fail(shell, "usage", f"{cause}{stop} See `{context.command_path if context else 'storyken'} --help`.")
+        shell.fail(f"{cause}{stop} See `{context.command_path if context else 'storyken'} --help`.", "usage")
         return error.exit_code
-
-
-def _type(error: StorykenError) -> str:
-    """`NotFoundError` is "not_found", as it is over HTTP."""
-    if type(error) is StorykenError:
-        return "failed"
-    return "_".join(re.findall("[A-Z][a-z]*", type(error).__name__)[:-1]).lower()
-
-
-def _fail(shell: Shell, kind: str, message: str) -> None:
-    streams.tell("error", message)
-    if shell.json:
-        streams.write_json({"error": {"type": kind, "message": message}})

@@ -13,19 +13,21 @@ def script(events: Iterable["StoryEvent"], why: bool = False) -> Iterator[str]:
     """A line for each event, and one wherever the company changes, or how it is known."""
     last = None
     for event in events:
-        if event.kind in _WITH_COMPANY and (company := _company(event)) != last:
-            yield (last := company)
-        lines = [_wording(event), *(f"  ~ {note}" for note in (_notes(event) if why else ()))]
+        if (there := company(event)) and there != last:
+            yield (last := there)
+        lines = [wording(event), *(f"  ~ {note}" for note in (_notes(event) if why else ()))]
         yield f"{event.id}  " + "\n".join(lines).replace("\n", "\n" + " " * (len(event.id) + 2))
 
 
-def _company(event: "StoryEvent") -> str:
+def company(event: "StoryEvent") -> str | None:
+    if event.kind not in _WITH_COMPANY:
+        return None
     people = [f"{name} (only hears)" if name in event.hearing else name for name in event.present]
     people += [f"{name} (asleep)" for name in event.asleep]
     return f"-- present{' (inferred)' * (event.presence == 'inferred')}: {', '.join(people) or 'nobody'}"
 
 
-def _wording(event: "StoryEvent") -> str:
+def wording(event: "StoryEvent") -> str:
     text = ", ".join(
         filter(None, (event.text or event.entry, event.place, event.date, event.group, *(event.events or ())))
     )

@@ -1,6 +1,7 @@
 """What every command is handed: the library, and the ways to talk to whoever ran it."""
 
 import logging
+import re
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
@@ -21,6 +22,7 @@ class Shell:
     def __init__(self, json: bool = False) -> None:
         self.json = json
         self.home: Path | None = None
+        self.stays = False  # only a process that stays may start paid requests in the background
         self._warned: set[str] = set()
         self._exit = ExitStack()
 
@@ -35,7 +37,7 @@ class Shell:
 
     @cached_property
     def library(self) -> "Library":
-        return self._exit.enter_context(storyken.open(self.home))
+        return self._exit.enter_context(storyken.open(self.home, background=None if self.stays else False))
 
     def show(self, report: Report) -> None:
         for warning in report.warnings:
@@ -50,6 +52,15 @@ class Shell:
                 draw_table(block)
             else:
                 streams.write(f"{block}\n")
+
+    def fail(self, message: str, kind: str) -> None:
+        streams.tell("error", message)
+        if self.json:
+            streams.write_json({"error": {"type": kind, "message": message}})
+
+    def note(self, message: str) -> None:
+        """A word to the person at the terminal, which is no part of the result."""
+        print(streams.harmless(message), file=sys.stderr, flush=True)
 
     def warn(self, message: str) -> None:
         """Once each, since the library logs some of the warnings that it also returns."""
@@ -73,6 +84,12 @@ class Shell:
         print(streams.harmless(f"Erase {erasing} for good? [y/N] "), end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().casefold() not in ("y", "yes"):
             raise StorykenError("Nothing was erased.")
+
+
+def error_type(error: StorykenError) -> str:
+    """`NotFoundError` is "not_found", as it is over HTTP."""
+    public = next(kind for kind in type(error).__mro__ if kind.__module__ == StorykenError.__module__)
+    return "failed" if public is StorykenError else "_".join(re.findall("[A-Z][a-z]*", public.__name__)[:-1]).lower()
 
 
 class _Warnings(logging.Handler):

@@ -11,7 +11,7 @@ from storyken.errors import InvalidInputError, TooLargeError
 
 # Control characters, and the marks that make a terminal reorder text.
 _HARMFUL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_UTF8_BYTES = 4
+_MOST_BYTES = limits.TEXT_CHARACTERS * 4  # of UTF-8
 
 
 class CannotWriteError(Exception):
@@ -68,11 +68,19 @@ def abandon() -> None:
 
 def text_or_input(text: str) -> str:
     """The text itself, or for "-" whatever is on standard input."""
-    if text != "-":
-        return text
-    most = limits.TEXT_CHARACTERS * _UTF8_BYTES
-    data = sys.stdin.buffer.read(most + 1)
-    if len(data) > most:
+    return _decoded(sys.stdin.buffer.read(_MOST_BYTES + 1)) if text == "-" else text
+
+
+def read_line() -> str | None:
+    """The next line of standard input, or None at its end."""
+    data = rest = sys.stdin.buffer.readline(_MOST_BYTES + 1) if sys.stdin else b""
+    while len(rest) > _MOST_BYTES and not rest.endswith(b"\n"):  # the rest of a refused line is not a line
+        rest = sys.stdin.buffer.readline(_MOST_BYTES + 1)
+    return _decoded(data) if data else None
+
+
+def _decoded(data: bytes) -> str:
+    if len(data) > _MOST_BYTES:
         raise TooLargeError(f"A text holds at most {limits.TEXT_CHARACTERS:,} characters. Split it, or use `import`.")
     try:
         return data.decode("utf-8-sig").rstrip("\r\n")

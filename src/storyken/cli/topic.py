@@ -84,6 +84,8 @@ def _for_typer(function: Command) -> Callable[..., None]:
             raise
         if report:
             shell.show(report)
+            if report.failed:
+                raise typer.Exit(1)
 
     parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*own, *common.values())]
     run.__doc__ = function.__doc__

@@ -9,13 +9,21 @@ from storyken.cli.commands import (
     events,
     files,
     history,
+    memories,
+    minds,
+    playing,
     starting,
     stories,
+    views,
+    work,
     worlds,
 )
 
 TOPICS = [
-    *(module.topic for module in (starting, asking, stories, events, controls)),
+    *(module.topic for module in (starting, playing, asking, stories, events, controls)),
     controls.groups,
-    *(module.topic for module in (history, checkpoints, characters, entries, worlds, files)),
+    *(
+        module.topic
+        for module in (history, checkpoints, characters, entries, worlds, memories, minds, views, work, files)
+    ),
 ]

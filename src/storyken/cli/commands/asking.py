@@ -81,7 +81,7 @@ def recall(
     limit: Annotated[int, typer.Option(metavar="N", help="The most passages to list.")] = limits.DEFAULT_HITS,
     as_of: AsOf = None,
 ) -> Report:
-    """Search what a character witnessed, best match first."""
+    """Search what a character remembers and witnessed, best match first."""
     result = shell.library.story(story).recall(character, text_or_input(query), limit, as_of=as_of)
     return Report(result, _hits(result), result.warnings)
 
@@ -90,6 +90,7 @@ def _hits(found: "Recall") -> Iterator[str | Table]:
     rows = []
     for hit in found:
         lead = (f"[{hit.when}] " if hit.when else "") + (f"{hit.speaker}: " if hit.speaker else "")
+        lead = f"[memory {hit.memory}, {hit.strength}] {lead}" if hit.memory else lead
         rows.append((f"{hit.score:.2f}", ", ".join(hit.events), lead + hit.text))
     yield Table(("Score", "Event", "Passage"), rows, "No passage comes to mind.")
     if found.entries:

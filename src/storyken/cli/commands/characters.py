@@ -1,24 +1,24 @@
 """The characters of a story or a world."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from storyken.cli.commands import parts
 from storyken.cli.commands.parts import HolderKey, InWorld, Names, audience, holder
-from storyken.cli.parameters import AsOf, OwnId, Yes, changes, given, listed
+from storyken.cli.parameters import AsOf, OwnId, Person, Yes, changes, given, listed
 from storyken.cli.report import Report, Table
 from storyken.cli.shell import Shell
+from storyken.cli.streams import text_or_input
 from storyken.cli.topic import Topic
 from storyken.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from storyken import Character, Story, World
 
-topic = Topic(parts.PANEL, "character", "Add, list, show, update and remove characters.")
+topic = Topic(parts.PANEL, "character", "Add, create, list, show, update and remove characters.")
 
-Key = Annotated[str, typer.Argument(metavar="CHARACTER", help="Their id or name.")]
 Aliases = Annotated[list[str] | None, typer.Option("--alias", metavar="NAMES", help="All their other names.")]
 Groups = Annotated[
     list[str] | None, typer.Option("--group", metavar="NAMES", help="All the groups that they start in.")
@@ -35,6 +35,31 @@ KnownBy = Annotated[
         help="Who knows a part: everyone, owner, author, or names. Unless set, only appearance is public.",
     ),
 ]
+Traits = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--trait",
+        metavar="TRAIT=N",
+        help="How far they are from average, from -3 to 3, such as courage=-2. 0 removes it.",
+    ),
+]
+Learns = Annotated[
+    Literal["yes", "no", "auto"] | None,
+    typer.Option(metavar="WHEN", help="Whether they form memories: yes, no, or auto for once they have a real part."),
+]
+
+
+def _mind(traits: list[str] | None, learns: str | None) -> dict[str, object]:
+    distances = {}
+    for trait in listed(traits) or ():
+        name, _, distance = trait.partition("=")
+        try:
+            distances[name] = float(distance)
+        except ValueError:
+            raise InvalidInputError(
+                f"--trait takes a name and a number, as in courage=-2, not {trait[:40]!r}."
+            ) from None
+    return given(traits=distances or None, learns=learns and {"yes": True, "no": False, "auto": ""}[learns])
 
 
 def _pairs(values: Iterable[str] | None, form: str) -> Iterator[tuple[str, str]]:
@@ -59,6 +84,10 @@ def _sheet(texts: list[str] | None, known_by: list[str] | None, drop: list[str] 
 
 
 def _described(held: "Story | World", character: "Character") -> Report:
+    return Report(character, _sheet_view(held, character))
+
+
+def _sheet_view(held: "Story | World", character: "Character") -> list[str | Table]:
     names = Names(held)
     fields = {
         "Id": character.id,
@@ -66,11 +95,13 @@ def _described(held: "Story | World", character: "Character") -> Report:
         "Aliases": ", ".join(character.aliases),
         "Pronouns": character.pronouns,
         "Groups": ", ".join(character.groups),
+        "Traits": ", ".join(f"{trait} {distance:+g}" for trait, distance in character.traits.items()),
+        "Learns": {True: "yes", False: "no", None: ""}[character.learns],
     }
     view: list[str | Table] = [Table.of(fields)]
     if rows := [(title, names.audience(part.known_by), part.text) for title, part in character.sheet.items()]:
         view += ["", Table(("Sheet", "Known by", "Text"), rows)]
-    return Report(character, view)
+    return view
 
 
 @topic.command("add")
@@ -84,6 +115,8 @@ def add(
     groups: Groups = None,
     sheet: Sheet = None,
     known_by: KnownBy = None,
+    traits: Traits = None,
+    learns: Learns = None,
     id: OwnId = None,
 ) -> Report:
     """Add a character."""
@@ -91,7 +124,33 @@ def add(
     fields = given(
         id=id, groups=listed(groups), aliases=listed(aliases), pronouns=pronouns, sheet=_sheet(sheet, known_by)
     )
-    return _described(held, held.characters.add(name, **fields))
+    mind = _mind(traits, None if learns == "auto" else learns)
+    return _described(held, held.characters.add(name, **fields, **mind))
+
+
+@topic.command("create")
+def create(
+    shell: Shell,
+    key: HolderKey,
+    name: Annotated[str, typer.Argument(metavar="NAME", help="Their main name.")],
+    description: Annotated[
+        str, typer.Argument(metavar="DESCRIPTION", help="Who they are, or - to read that from standard input.")
+    ],
+    world: InWorld = False,
+    pronouns: Pronouns = None,
+    groups: Groups = None,
+) -> Report:
+    """Have the model build a character from a description.
+
+    They get a sheet, traits and core memories. Someone who exists already gets only what they lack.
+    """
+    held = holder(shell, key, world)
+    options = given(pronouns=pronouns, groups=listed(groups), **{"world" if world else "story": held})
+    made = shell.library.create_character(name, text_or_input(description), **options)
+    view = _sheet_view(held, made.character)
+    if made.memories:
+        view += ["", Table(("Memory", "Kind", "Text"), [(m.id, m.kind, m.body) for m in made.memories])]
+    return Report(made, view, made.warnings)
 
 
 @topic.command("list")
@@ -104,7 +163,7 @@ def list_characters(shell: Shell, key: HolderKey, world: InWorld = False, as_of:
 
 
 @topic.command("show")
-def show(shell: Shell, key: HolderKey, character: Key, world: InWorld = False) -> Report:
+def show(shell: Shell, key: HolderKey, character: Person, world: InWorld = False) -> Report:
     """Show a character's sheet, and who knows each part."""
     held = holder(shell, key, world)
     return _described(held, held.characters.get(character))
@@ -114,7 +173,7 @@ def show(shell: Shell, key: HolderKey, character: Key, world: InWorld = False) -
 def update(
     shell: Shell,
     key: HolderKey,
-    character: Key,
+    character: Person,
     world: InWorld = False,
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="A new main name.")] = None,
     aliases: Aliases = None,
@@ -122,6 +181,8 @@ def update(
     groups: Groups = None,
     sheet: Sheet = None,
     known_by: KnownBy = None,
+    traits: Traits = None,
+    learns: Learns = None,
     drop: Annotated[list[str] | None, typer.Option(metavar="PART", help="Take a part off the sheet.")] = None,
 ) -> Report:
     """Change a character.
@@ -129,19 +190,30 @@ def update(
     Only what is given changes. New wording for a part does not change who knows it.
     """
     wanted = changes(
-        ["pronouns"],
+        ["pronouns", "learns"],
         name=name,
         groups=listed(groups),
         aliases=listed(aliases),
         pronouns=pronouns,
         sheet=_sheet(sheet, known_by, drop),
+        **_mind(traits, learns),
     )
     held = holder(shell, key, world)
     return _described(held, held.characters.update(character, **wanted))
 
 
+@topic.command("traits")
+def list_traits(shell: Shell) -> Report:
+    """List the traits that `--trait` takes."""
+    from storyken.story.traits import dimensions
+
+    traits = list(dimensions().values())
+    rows = [(trait.id, trait.low, trait.high, trait.meaning) for trait in traits]
+    return Report({"traits": [t._asdict() for t in traits]}, Table(("Trait", "Below 0", "Above 0", "Meaning"), rows))
+
+
 @topic.command("remove")
-def remove(shell: Shell, key: HolderKey, character: Key, world: InWorld = False, yes: Yes = False) -> Report:
+def remove(shell: Shell, key: HolderKey, character: Person, world: InWorld = False, yes: Yes = False) -> Report:
     """Remove a character.
 
     In a story this can be undone. From a world it is for good, so it asks first.

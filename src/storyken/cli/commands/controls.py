@@ -17,6 +17,7 @@ topic = Topic(_PANEL)
 groups = Topic(_PANEL, "group", "Have characters join or quit a group.")
 
 People = Annotated[str, typer.Argument(metavar="NAMES", help="One character, or several with commas.")]
+Sleepers = Annotated[str | None, typer.Argument(metavar="NAMES", help="Who sleeps, with commas. If left out, all.")]
 Audience = Annotated[str, typer.Argument(metavar="WHO", help='Characters, or a group as "#Name", with commas.')]
 EntryKey = Annotated[str | None, typer.Option("--entry", metavar="ENTRY", help="An entry's id or title.")]
 Events = Annotated[list[str] | None, typer.Option("--event", metavar="EVENTS", help="The ids of earlier events.")]
@@ -56,6 +57,17 @@ def time(
 ) -> Report:
     """Move the story's clock."""
     return tell(shell, story, before, after, id=id, kind="time", text=text_or_input(text), duration=duration)
+
+
+@topic.command("sleep")
+def sleep(
+    shell: Shell, story: StoryKey, who: Sleepers = None, before: Before = None, after: After = None, id: OwnId = None
+) -> Report:
+    """Mark that characters sleep, which ends their chapter.
+
+    It only adds the event. `storyken mind sleep` also waits for the work that follows.
+    """
+    return tell(shell, story, before, after, id=id, kind="sleep", who=None if who is None else listed([who]))
 
 
 @topic.command("disclose")

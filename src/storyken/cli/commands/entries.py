@@ -7,7 +7,7 @@ import typer
 from storyken.cli.commands import parts
 from storyken.cli.commands.parts import HolderKey, InWorld, Names, audience, holder
 from storyken.cli.parameters import OwnId, Yes, changes, given, listed
-from storyken.cli.report import Report, Table
+from storyken.cli.report import Report, Table, glimpse
 from storyken.cli.shell import Shell
 from storyken.cli.streams import text_or_input
 from storyken.cli.topic import Topic
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 topic = Topic(parts.PANEL, "entry", "Add, list, show, update and remove lore and other entries.")
 
 _TEXT = "What it says, or - to read that from standard input."
-_GLIMPSE_CHARACTERS = 60
 
 Key = Annotated[str, typer.Argument(metavar="ENTRY", help="Its id or title.")]
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="What to call it.")]
@@ -37,11 +36,6 @@ Keys = Annotated[
 
 def _called_up(entry: "Entry") -> str:
     return "always" if entry.pinned else f"by {', '.join(entry.keys)}" if entry.keys else "by meaning"
-
-
-def _glimpse(entry: "Entry") -> str:
-    text = " ".join(entry.wording.split())
-    return text if len(text) <= _GLIMPSE_CHARACTERS else f"{text[: _GLIMPSE_CHARACTERS - 1]}…"
 
 
 def _described(held: "Story | World", entry: "Entry") -> Report:
@@ -89,7 +83,7 @@ def list_entries(shell: Shell, key: HolderKey, world: InWorld = False) -> Report
     """List the entries, and who knows each."""
     held = holder(shell, key, world)
     entries, names = held.entries.list(), Names(held)
-    rows = [(e.id, e.kind, names.audience(e.known_by), _called_up(e), _glimpse(e)) for e in entries]
+    rows = [(e.id, e.kind, names.audience(e.known_by), _called_up(e), glimpse(e.wording)) for e in entries]
     none = "There are no entries yet. Make one with `storyken entry add`."
     return Report({"entries": entries}, Table(("Id", "Kind", "Known by", "Called up", "Entry"), rows, none))
 

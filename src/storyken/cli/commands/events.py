@@ -143,6 +143,21 @@ def correct(
     return Report(corrected, script(corrected), corrected.warnings)
 
 
+@topic.command("place")
+def place(
+    shell: Shell,
+    story: StoryKey,
+    first: Annotated[str | None, typer.Argument(metavar="FIRST", help="The first event of the range.")] = None,
+    last: Annotated[str | None, typer.Argument(metavar="LAST", help="Its last. If left out, the story's.")] = None,
+) -> Report:
+    """Have the model place people where the rules were unsure.
+
+    With no range, it reads the latest 40 passages. Presence that was given is never touched. This can be undone.
+    """
+    placed = shell.library.story(story).place(first, last)
+    return Report(placed, script(placed) if placed else "Nobody was placed differently.", placed.warnings)
+
+
 @topic.command("retract")
 def retract(shell: Shell, story: StoryKey, event: EventId) -> Report:
     """Take one event off the timeline. This can be undone."""

@@ -1,4 +1,4 @@
-"""The demo and the server."""
+"""The demo, the check of the set-up, and the server."""
 
 import signal
 from contextlib import suppress
@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from storyken.cli.parameters import listed
-from storyken.cli.report import Report
+from storyken.cli.report import Report, Table
 from storyken.cli.shell import Shell
 from storyken.cli.topic import Topic
 from storyken.limits import DEFAULT_HOST, DEFAULT_PORT
@@ -30,6 +30,17 @@ def demo(shell: Shell) -> Report | None:
     return None
 
 
+@topic.command("doctor")
+def doctor(shell: Shell) -> Report:
+    """Test the data folder, the embedder and each chat model.
+
+    It makes a few small requests to each model. The exit status is 1 if anything is wrong.
+    """
+    diagnosis = shell.library.doctor()
+    rows = [("ok" if check.ok else "FAILED", check.name, check.detail) for check in diagnosis.checks]
+    return Report(diagnosis, Table((), rows), failed=not diagnosis.ok)
+
+
 @topic.command("serve")
 def serve(
     shell: Shell,
@@ -46,6 +57,7 @@ def serve(
 
     The link holds the token that every request needs. Ctrl-C or SIGTERM stops the server.
     """
+    shell.stays = True
     # uvicorn finishes its requests and then passes the signal on, which by default would leave the library open.
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

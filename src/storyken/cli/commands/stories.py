@@ -1,11 +1,11 @@
 """Starting, listing, changing and deleting stories."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from storyken.cli.commands.history import moved
-from storyken.cli.parameters import AsOf, OwnId, StoryKey, Yes, changes, listed
+from storyken.cli.parameters import AsOf, OwnId, StoryKey, Yes, changes, given, listed
 from storyken.cli.report import Report, Table, counted, local_time
 from storyken.cli.shell import Shell
 from storyken.cli.topic import Topic
@@ -17,6 +17,13 @@ topic = Topic("Stories")
 
 _FOLLOW = "Follow the world as it changes, and keep no copy of it."
 _SHARED = "Everyone sees every passage. Entries stay known only to some."
+_EFFORT = "How much the chat model is asked to do: off, minimal, balanced or thorough."
+_FADING = "Let unimportant memories fade as the story goes on."
+
+Mode = Annotated[
+    Literal["standard", "perspectives"] | None,
+    typer.Option("--mode", metavar="MODE", help="standard, or perspectives to have a model write everyone's views."),
+]
 
 
 def _described(info: "StoryInfo") -> Report:
@@ -30,6 +37,9 @@ def _described(info: "StoryInfo") -> Report:
         "Places": ", ".join(info.places),
         "World": info.world and f"{info.world} ({'followed' if info.follow else 'copied'})",
         "History": info.shared_history and "shared by everyone",
+        "Mode": info.mode,
+        "Effort": info.effort,
+        "Fading": "on" if info.fading else "off",
         "Forked from": info.forked_from,
         "Created": local_time(info.created),
     }
@@ -56,12 +66,17 @@ def new(
     world: Annotated[str | None, typer.Option("--world", metavar="WORLD", help="The world to set it in.")] = None,
     follow: Annotated[bool, typer.Option("--follow", help=_FOLLOW)] = False,
     shared_history: Annotated[bool, typer.Option("--shared-history", help=_SHARED)] = False,
+    mode: Mode = None,
+    effort: Annotated[
+        Literal["off", "minimal", "balanced", "thorough"] | None,
+        typer.Option("--effort", metavar="EFFORT", help=_EFFORT),
+    ] = None,
+    fading: Annotated[bool | None, typer.Option("--fading/--no-fading", help=_FADING)] = None,
     id: OwnId = None,
 ) -> Report:
     """Start a story."""
-    story = shell.library.create_story(
-        title, cast=listed(cast), player=player, world=world, follow=follow, shared_history=shared_history, id=id
-    )
+    options = given(follow=follow, shared_history=shared_history, mode=mode, effort=effort, fading=fading)
+    story = shell.library.create_story(title, cast=listed(cast), player=player, world=world, id=id, **options)
     return _described(story.info())
 
 
@@ -79,9 +94,16 @@ def set_options(
     player: Annotated[str | None, typer.Option(metavar="NAME", help='The player\'s character, or "" for none.')] = None,
     follow: Annotated[bool | None, typer.Option("--follow/--no-follow", help=_FOLLOW)] = None,
     shared_history: Annotated[bool | None, typer.Option("--shared-history/--no-shared-history", help=_SHARED)] = None,
+    mode: Mode = None,
+    effort: Annotated[
+        Literal["off", "minimal", "balanced", "thorough", ""] | None,
+        typer.Option("--effort", metavar="EFFORT", help=f'{_EFFORT} With "", as STORYKEN_EFFORT says.'),
+    ] = None,
+    fading: Annotated[bool | None, typer.Option("--fading/--no-fading", help=_FADING)] = None,
 ) -> Report:
     """Change a story's title, player or options."""
-    wanted = changes(["player"], title=title, player=player, follow=follow, shared_history=shared_history)
+    options = given(follow=follow, shared_history=shared_history, mode=mode, effort=effort, fading=fading)
+    wanted = changes(["player", "effort"], title=title, player=player, **options)
     return _described(shell.library.story(story).update(**wanted))
 
 

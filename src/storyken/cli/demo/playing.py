@@ -39,8 +39,8 @@ def play() -> Played:
     demo = script["demo"]
     with (
         tempfile.TemporaryDirectory(prefix="storyken-demo-") as folder,
-        # STORYKEN_DATABASE_URL would otherwise win over the folder.
-        storyken.open(folder, database_url=f"sqlite:///{folder}/demo.db") as library,
+        # STORYKEN_DATABASE_URL would otherwise win over the folder, and the user's chat model would be called.
+        storyken.open(folder, database_url=f"sqlite:///{folder}/demo.db", background=False, effort="off") as library,
     ):
         story = library.create_story(**script["story"])
         events = story.add(script["events"]).events

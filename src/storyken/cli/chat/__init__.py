@@ -1,0 +1,1 @@
+"""`storyken chat`: a story played in the terminal."""
