@@ -17,12 +17,6 @@ PEOPLE = ["Mira", "Oren", "Bram"]
 
 
 @pytest.fixture
-def elsewhere(tmp_path, embedder):
-    with storyken.open(tmp_path / "elsewhere", embedder=embedder) as library:
-        yield library
-
-
-@pytest.fixture
 def story(library):
     """Records: 1 the options, 2 and 3 the cast, 4 and 5 the events, 6 the revised first event."""
     story = library.create_story("Inn", cast=["Mira", "Oren"])
@@ -117,7 +111,7 @@ def test_any_story_answers_the_same_after_a_round_trip(steps):
 
 def test_an_export_is_readable_json(story):
     document = json.loads(story.export())
-    assert (document["format"], document["version"]) == ("storyken", 1)
+    assert (document["format"], document["version"]) == ("storyken", 2)
     assert document["story"]["records"][1]["character"]["name"] == "Mira"
     assert document["story"]["records"][-1]["event"]["text"] == "The ledger is under the chapel."
 
@@ -178,7 +172,7 @@ def test_worlds_go_in_before_the_stories_that_follow_them(library, elsewhere, tm
 
 def test_a_newer_version_is_refused(library):
     with pytest.raises(InvalidInputError, match="Upgrade storyken"):
-        library.import_data(b'{"format": "storyken", "version": 2, "saga": {}}')
+        library.import_data(b'{"format": "storyken", "version": 3, "saga": {}}')
 
 
 def test_an_export_that_was_cut_short_is_refused(library, story):

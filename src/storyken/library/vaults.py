@@ -78,7 +78,7 @@ def _of_story(live: LiveStory) -> Holdings:
         for held in lens.mind.memories.held:
             # What a person wrote is given as they wrote it, without what was learned about it later.
             memory = setting.memories.get(held.memory.id, held.memory).model_copy(update={"character": person})
-            standing = held.replaced_by and ("superseded" if memory.kind == "fact" else "merged")
+            standing = None if not held.replaced_by else "superseded" if memory.kind == "fact" else "merged"
             kept[memory.id] = Kept(memory, held.origin == "learned", standing)
         for memory in lens.lore.memories:
             if memory.id not in kept:

@@ -133,9 +133,14 @@ class ResultItem(Model):
     sources: str
     body: dict[str, Any]
 
+    @cached_property
+    def answer(self) -> Model:
+        answer: Model = checked(BODIES[self.kind], self.body, "body")
+        return answer
+
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        checked(BODIES[self.kind], self.body, "body")
+        _ = self.answer
         return self
 
 

@@ -1,11 +1,11 @@
 """Reads an export, and checks all of it before any of it is stored."""
 
-import json
 from typing import Any, TypeGuard
 
 from storyken.errors import InvalidInputError
+from storyken.formats.export import learned
 from storyken.formats.export.archive import FORMAT, VERSION, Archive, StoryArchive, WorldArchive
-from storyken.formats.export.document import Document, RecordItem, StoryPart, WorldPart
+from storyken.formats.export.document import Document, RecordItem, ResultItem, StoryPart, WorldPart
 from storyken.formats.export.replay import replay
 from storyken.store.checkpoints import Checkpoint
 from storyken.store.log import ChangeRow, Record
@@ -40,6 +40,7 @@ def _world(world: WorldPart) -> WorldArchive:
 
 def _story(story: StoryPart) -> StoryArchive:
     sizes = replay(story)
+    learned.check(story)
     changes = [
         ChangeRow(c.revision, c.action, c.returns_to, c.made, Splice(s.track, s.start, s.stop, s.records))
         for c in story.changes
@@ -52,9 +53,14 @@ def _story(story: StoryPart) -> StoryArchive:
     if unlisted:
         raise InvalidInputError(f"no change lists record {min(unlisted)}")
     checkpoints = [Checkpoint(c.name, c.revision, sizes[c.revision - 1], c.created) for c in story.checkpoints]
-    learned = [Result(r.number, r.kind, r.key, r.subject, r.sources, json.dumps(r.body)) for r in story.learned]
+    results = [Result(r.number, r.kind, r.key, r.subject, r.sources, _stored(r)) for r in story.learned]
     records = [_record(item) for item in story.records]
-    return StoryArchive(story.id, story.title, story.created, records, story.purged, changes, checkpoints, learned)
+    return StoryArchive(story.id, story.title, story.created, records, story.purged, changes, checkpoints, results)
+
+
+def _stored(item: ResultItem) -> str:
+    """As it was checked, and not as it was written."""
+    return item.answer.model_dump_json(exclude_defaults=True)
 
 
 def _record(item: RecordItem) -> Record:

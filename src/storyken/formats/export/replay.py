@@ -11,9 +11,8 @@ from storyken.story.changes import runs
 from storyken.story.layer import OPTIONS, record_kind
 
 # A few bytes of runs can list a whole story again, so the size of the file does not bound the work.
-_MOST_LISTED = 50 * limits.EVENTS_PER_STORY
-_MOST_SOURCES = 100_000
-_RUNS = re.compile(r"(?:[0-9]{1,16}(?:-[0-9]{1,16})?(?:,(?!\Z)|\Z))*+")
+MOST_LISTED = 50 * limits.EVENTS_PER_STORY
+RUNS = re.compile(r"(?:[0-9]{1,16}(?:-[0-9]{1,16})?(?:,(?!\Z)|\Z))*+")
 
 
 class _Track:
@@ -52,7 +51,6 @@ def replay(story: StoryPart) -> list[int]:
     """How many events stand after each revision."""
     _check_versions(story)
     _check_runs(story)
-    _check_results(story)
     purged = {number: f"purged record {number}" for number in story.purged}
     events = _Track(purged | {r.number: f"event id {r.event.id!r}" for r in story.records if r.event})
     setting = _Track(
@@ -81,20 +79,11 @@ def _check_runs(story: StoryPart) -> None:
     listed = 0
     for change in story.changes:
         for splice in change.splices:
-            if not _RUNS.fullmatch(splice.records):
+            if not RUNS.fullmatch(splice.records):
                 raise InvalidInputError(f"in revision {change.revision}, records must be runs such as '1-40,52'")
             listed += sum(map(len, runs(splice.records)))
-        if listed > _MOST_LISTED:
-            raise InvalidInputError(f"by revision {change.revision}, it lists more than {_MOST_LISTED:,} records")
-
-
-def _check_results(story: StoryPart) -> None:
-    """A purge finds what was learned by its sources, and would miss a result that named none of the story's."""
-    numbers = {record.number for record in story.records}
-    for result in story.learned:
-        listed = runs(result.sources) if _RUNS.fullmatch(result.sources) else None
-        if listed is None or sum(map(len, listed)) > _MOST_SOURCES or not all(map(numbers.issuperset, listed)):
-            raise InvalidInputError(f"the sources of result {result.number} are not records of the story")
+        if listed > MOST_LISTED:
+            raise InvalidInputError(f"by revision {change.revision}, it lists more than {MOST_LISTED:,} records")
 
 
 def _check_versions(story: StoryPart) -> None:

@@ -78,6 +78,8 @@ def sections(text: str) -> dict[str, slice]:
         for line in re.finditer(r".+", paragraph[0]):
             if line[0].lstrip().startswith(("- ", "* ")):
                 start = paragraph.start() + line.start()
+            elif _HEADING.match(line[0]):
+                start = paragraph.start() + line.end()
             if block := _BLOCK_ID.search(line[0]):
                 found.setdefault(f"^{block[1].casefold()}", slice(start, paragraph.start() + line.end()))
     return found

@@ -38,7 +38,7 @@ def _save(folder: Path, pages: Sequence[Page], holdings: Holdings, source: str, 
     there = sources.read(folder).notes
     ours = {name: w for name, w in _listed(folder).items() if name in there and _digest(there[name]) == w.digest}
     theirs = _by_hand({name: data for name, data in there.items() if name not in ours}, holdings)
-    if changed := [theirs[page.memory] for page in pages if theirs.get(page.memory)]:
+    if changed := [path for page in pages if (path := theirs.get(page.memory))]:
         raise ConflictError(
             f"These notes were written or changed by hand, and differ from their memories: {notes.listed(changed)}. "
             "Import the vault, move them away, or export to another folder."
