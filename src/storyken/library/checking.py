@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 from storyken.audit import fixing
@@ -20,7 +21,16 @@ Outcome = Literal["ran", "skipped", "failed"]
 Check = Callable[[Case], Iterable[Finding]]
 _ROUNDS = 4
 
-BY_RULE: Mapping[str, Check] = {}
+
+@cache
+def _checks() -> Mapping[str, Check]:
+    """Those that need no model. They are slow to import, and most programs check nothing."""
+    from storyken.audit.anachronisms import anachronisms
+    from storyken.audit.continuity import contradictions
+    from storyken.audit.invented import invented_past
+    from storyken.audit.leaks import leaks
+
+    return {"leaks": leaks, "ledger": contradictions, "anachronisms": anachronisms, "invented_past": invented_past}
 
 
 @dataclass(slots=True)
@@ -74,7 +84,9 @@ def case_of(live: LiveStory, encoder: Encoder, character: str | None, draft: str
 
 
 def by_rule(case: Case) -> list[Finding]:
-    return sorted((finding for check in BY_RULE.values() for finding in check(case)), key=lambda finding: finding.start)
+    return sorted(
+        (finding for check in _checks().values() for finding in check(case)), key=lambda finding: finding.start
+    )
 
 
 def check(engine: Engine, story: str, character: str | None, draft: str, point: Point) -> Audit:
@@ -86,7 +98,7 @@ def check(engine: Engine, story: str, character: str | None, draft: str, point: 
                 if not _errors(left) or not (fixed := fixing.mended(fixed, _errors(left))):
                     break
                 left = by_rule(case_of(live, encoder, character, fixed, point))
-        checks: dict[str, Outcome] = dict.fromkeys(BY_RULE, "ran")
+        checks: dict[str, Outcome] = dict.fromkeys(_checks(), "ran")
         return Audit(not _errors(findings), findings, None if _errors(left) else fixed, checks, warnings)
 
     return engine.encoders.run(work)

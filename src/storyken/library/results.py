@@ -162,6 +162,7 @@ class StoryInfo:
     mode: Mode
     effort: Effort
     fading: bool
+    year: int | None
 
 
 @dataclass(slots=True)

@@ -26,10 +26,15 @@ from storyken.store import log
 from storyken.story.authoring import new_id
 from storyken.story.fields import Id, Name, Names, Prose, Text, checked
 from storyken.story.sent import NewEvent, NewPart
-from storyken.story.world import Character, Effort, Entry, Mode
+from storyken.story.world import Character, Effort, Entry, Mode, Options
 
 if TYPE_CHECKING:
     from storyken.library.checking import Audit
+    from storyken.library.ledger import Ledger
+    from storyken.library.linting import Lint
+    from storyken.library.manuscript import Manuscript
+    from storyken.library.rewriting import Rewrites
+    from storyken.library.voices import Voices
 
 EventInput = NewEvent | Mapping[str, Any]
 
@@ -53,6 +58,30 @@ class Story:
 
     def __repr__(self) -> str:
         return f"Story({self.id!r})"
+
+    @property
+    def ledger(self) -> "Ledger":
+        from storyken.library.ledger import Ledger
+
+        return Ledger(self._engine, self.id)
+
+    @property
+    def manuscript(self) -> "Manuscript":
+        from storyken.library.manuscript import Manuscript
+
+        return Manuscript(self._engine, self.id)
+
+    @property
+    def voices(self) -> "Voices":
+        from storyken.library.voices import Voices
+
+        return Voices(self._engine, self.id)
+
+    @property
+    def rewrites(self) -> "Rewrites":
+        from storyken.library.rewriting import Rewrites
+
+        return Rewrites(self._engine, self.id)
 
     def recall(
         self, character: str, query: str, limit: int = limits.DEFAULT_HITS, *, as_of: str | None = None
@@ -106,6 +135,12 @@ class Story:
         point = checking.Point(_point(as_of, "as_of"), _point(replacing, "replacing"))
         draft, character = checked(Prose, draft, "draft"), checked(Name | None, character, "character")
         return checking.check(self._engine, self.id, character, draft, point)
+
+    def lint(self, progress: Progress | None = None) -> "Lint":
+        """Check the whole story's continuity, and its ledger. It makes no request."""
+        from storyken.library.linting import lint
+
+        return lint(self._engine, self.id, progress)
 
     def reply(self, character: str, message: str | None = None, **options: Any) -> Reply:
         """Have the model write a character's or the narrator's next line, and store it. See `stream_reply`."""
@@ -177,6 +212,7 @@ class Story:
                 mode=options.mode,
                 effort=self._engine.effort(live),
                 fading=options.fading,
+                year=options.year,
             )
 
     def add(
@@ -296,6 +332,7 @@ class Story:
         mode: Mode | None = None,
         effort: Effort | EllipsisType | None = ...,
         fading: bool | None = None,
+        year: int | EllipsisType | None = ...,
     ) -> StoryInfo:
         """Change the options that are given. A story that stops following its world keeps a copy as of now."""
         switches = {"follow": follow, "shared_history": shared_history, "fading": fading}
@@ -303,6 +340,8 @@ class Story:
         if mode is not None:
             changes["mode"] = checked(Mode, mode, "mode")
             self._engine.check_mode(mode)
+        if year is not ...:
+            changes["year"] = checked(Options, {"year": year}, "story").year
         if effort is not ...:
             changes["effort"] = checked(Effort | None, effort, "effort")
         if player is not ...:

@@ -9,9 +9,13 @@ from storyken.cli.commands import (
     events,
     files,
     history,
+    ledger,
+    linting,
+    manuscripts,
     memories,
     minds,
     playing,
+    rewriting,
     starting,
     stories,
     views,
@@ -26,4 +30,5 @@ TOPICS = [
         module.topic
         for module in (history, checkpoints, characters, entries, worlds, memories, minds, views, work, files)
     ),
+    *(topic for module in (linting, manuscripts, ledger, rewriting) for topic in module.TOPICS),
 ]

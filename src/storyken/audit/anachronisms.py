@@ -1,0 +1,10 @@
+"""anachronisms."""
+
+from collections.abc import Iterator
+
+from storyken.audit.case import Case
+from storyken.audit.findings import Finding
+
+
+def anachronisms(case: Case) -> Iterator[Finding]:
+    yield from ()

@@ -1,0 +1,10 @@
+"""leaks."""
+
+from collections.abc import Iterator
+
+from storyken.audit.case import Case
+from storyken.audit.findings import Finding
+
+
+def leaks(case: Case) -> Iterator[Finding]:
+    yield from ()

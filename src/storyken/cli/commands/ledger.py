@@ -1,0 +1,5 @@
+"""The ledger."""
+
+from storyken.cli.topic import Topic
+
+TOPICS: list[Topic] = []

@@ -1,0 +1,5 @@
+"""Lint."""
+
+from storyken.cli.topic import Topic
+
+TOPICS: list[Topic] = []

@@ -1,0 +1,5 @@
+"""Manuscripts."""
+
+from storyken.cli.topic import Topic
+
+TOPICS: list[Topic] = []

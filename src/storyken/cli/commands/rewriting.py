@@ -1,0 +1,5 @@
+"""Voices and rewriting."""
+
+from storyken.cli.topic import Topic
+
+TOPICS: list[Topic] = []

@@ -1,0 +1,5 @@
+"""The ledger."""
+
+from storyken.server.routing import Topic
+
+topic = Topic("The ledger")

@@ -1,0 +1,5 @@
+"""Lint."""
+
+from storyken.server.routing import Topic
+
+topic = Topic("Lint")

@@ -1,0 +1,5 @@
+"""Manuscripts."""
+
+from storyken.server.routing import Topic
+
+topic = Topic("Manuscripts")

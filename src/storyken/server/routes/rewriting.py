@@ -1,0 +1,5 @@
+"""Voices and rewriting."""
+
+from storyken.server.routing import Topic
+
+topic = Topic("Voices and rewriting")
