@@ -1,16 +1,17 @@
 """`check`: a draft against what each of its speakers knows, and against the ledger."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
 from storyken.audit import fixing
-from storyken.audit.case import Case
+from storyken.audit.case import Case, Voiced
 from storyken.audit.findings import Finding
 from storyken.errors import InvalidInputError
 from storyken.knowledge.cast import Viewer
 from storyken.knowledge.gate import Gate
+from storyken.library.awaiting import looking
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory, collector_paused
@@ -20,6 +21,7 @@ from storyken.recall.encoder import Encoder
 Outcome = Literal["ran", "skipped", "failed"]
 Check = Callable[[Case], Iterable[Finding]]
 _ROUNDS = 4
+_BY_MODEL = ("memories", "unsupported")
 
 
 @cache
@@ -37,13 +39,13 @@ def _checks() -> Mapping[str, Check]:
 class Audit:
     """`ok` means that no error was found and no check failed. `checks` says what became of each.
 
-    `fixed` is the draft itself if it has no error, and otherwise the draft less its errors, checked again. It is null
+    `fixed` is the draft itself if it has no error, and otherwise the draft less its errors, checked again. It is empty
     if nothing is left. All of it but `fixed` is for the author alone.
     """
 
     ok: bool
     findings: list[Finding]
-    fixed: str | None
+    fixed: str
     checks: dict[str, Outcome]
     warnings: list[str]
 
@@ -89,20 +91,38 @@ def by_rule(case: Case) -> list[Finding]:
     )
 
 
-def check(engine: Engine, story: str, character: str | None, draft: str, point: Point) -> Audit:
-    def work(encoder: Encoder, warnings: list[str]) -> Audit:
-        with engine.reading(story) as live, collector_paused():
-            findings = left = by_rule(case_of(live, encoder, character, draft, point))
-            fixed = draft
-            for _ in range(_ROUNDS):
-                if not _errors(left) or not (fixed := fixing.mended(fixed, _errors(left))):
-                    break
-                left = by_rule(case_of(live, encoder, character, fixed, point))
-        checks: dict[str, Outcome] = dict.fromkeys(_checks(), "ran")
-        return Audit(not _errors(findings), findings, None if _errors(left) else fixed, checks, warnings)
+def check(
+    engine: Engine, story: str, character: str | None, draft: str, point: Point, judge: bool | None = None
+) -> Audit:
+    """Unless `judge` says otherwise, the auditor's model is asked if there is one and the effort is not off."""
 
-    return engine.encoders.run(work)
+    def found(text: str) -> tuple[list[Finding], Sequence[Voiced], list[str], bool]:
+        def work(encoder: Encoder, warnings: list[str]) -> tuple[list[Finding], Sequence[Voiced], list[str], bool]:
+            with looking(engine, story, character or "@narrator", *point) as (live, _, notes), collector_paused():
+                case = case_of(live, encoder, character, text, point)
+                return by_rule(case), case.voiced, [*warnings, *notes], engine.effort(live) != "off"
+
+        return engine.encoders.run(work)
+
+    findings, voiced, warnings, effort = found(draft)
+    checks: dict[str, Outcome] = dict.fromkeys(_checks(), "ran")
+    outcome: Outcome = "skipped"
+    if judge or (judge is None and effort and engine.roles.has("auditor")):
+        from storyken.audit.judging import joined
+        from storyken.library.hearings import judged
+
+        theirs, problems = judged(engine, story, voiced, *point)
+        findings, warnings, outcome = joined(findings, theirs), [*warnings, *problems], "failed" if problems else "ran"
+    checks |= dict.fromkeys(_BY_MODEL, outcome)
+
+    fixed, errors = draft, _errors(findings)
+    for _ in range(_ROUNDS):
+        if not errors or not (fixed := fixing.mended(fixed, errors)):
+            break
+        errors = _errors(found(fixed)[0], excused={f.quote for f in findings if f.deliberate})
+    ok = not _errors(findings) and outcome != "failed"
+    return Audit(ok, findings, "" if errors else fixed, checks, warnings)
 
 
-def _errors(findings: Iterable[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.severity == "error"]
+def _errors(findings: Iterable[Finding], excused: Container[str] = ()) -> list[Finding]:
+    return [f for f in findings if f.severity == "error" and (f.type == "leak" or f.quote not in excused)]

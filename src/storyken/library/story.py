@@ -124,17 +124,24 @@ class Story:
         return asking.who_knows(self._engine, self.id, checked(Prose, query, "query"), _point(as_of, "as_of"))
 
     def check(
-        self, draft: str, character: str | None = None, *, as_of: str | None = None, replacing: str | None = None
+        self,
+        draft: str,
+        character: str | None = None,
+        *,
+        as_of: str | None = None,
+        replacing: str | None = None,
+        judge: bool | None = None,
     ) -> "Audit":
         """Find what a character's reply, or narration with any speakers, gives away or gets wrong.
 
         The draft comes after the latest event, after `as_of`, or in the place of `replacing`. It is not added.
+        The auditor's model is asked too if there is one, unless `judge` is false.
         """
         from storyken.library import checking
 
         point = checking.Point(_point(as_of, "as_of"), _point(replacing, "replacing"))
         draft, character = checked(Prose, draft, "draft"), checked(Name | None, character, "character")
-        return checking.check(self._engine, self.id, character, draft, point)
+        return checking.check(self._engine, self.id, character, draft, point, checked(bool | None, judge, "judge"))
 
     def lint(self, progress: Progress | None = None) -> "Lint":
         """Check the whole story's continuity, and its ledger. It makes no request."""

@@ -64,6 +64,7 @@ class Checked(AsOf):
     draft: Prose
     character: Name | None = Field(default=None, description="Whose reply it is. If left out, it is narration.")
     replacing: Id | None = Field(default=None, description="The event whose place it would take.")
+    judge: bool | None = Field(default=None, description="Whether to ask a model too. If left out, if there is one.")
 
 
 @topic.route("POST", f"{STORY}/check")
