@@ -6,9 +6,15 @@ from typing import TYPE_CHECKING
 from storyken.knowledge.sight import NONE
 from storyken.story.ledger import READER, WITNESSES, Claim, State
 from storyken.story.names import fold
+from storyken.story.timeline import Timeline
 
 if TYPE_CHECKING:
     from storyken.knowledge.gate import Gate
+
+
+def stands(timeline: Timeline, claim: Claim) -> bool:
+    """False while the event that it is first seen in, or valid from, is rewound."""
+    return all(event is None or event in timeline.by_id for event in (claim.first_seen, claim.valid_from))
 
 
 def given(gate: "Gate", claim: Claim) -> bool:
@@ -42,7 +48,8 @@ def holds(gate: "Gate", claim: Claim) -> bool:
 def is_valid(gate: "Gate", claim: Claim) -> bool:
     """Whether it is so at the gate's moment, whoever knows it."""
     over = claim.valid_until is not None and gate.has_happened(claim.valid_until)
-    return claim.review == "approved" and gate.has_happened(claim.valid_from) and not over
+    counts = claim.review == "approved" and stands(gate.timeline, claim)
+    return counts and gate.has_happened(claim.valid_from) and not over
 
 
 def states_of(gate: "Gate", subject: str) -> list[State]:

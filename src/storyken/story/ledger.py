@@ -9,6 +9,9 @@ from storyken import limits
 from storyken.story.fields import Id, Model, Name, Names, Prose, Text
 
 WITNESSES, READER = "@witnesses", "@reader"
+ClaimKind = Literal["fact", "event", "setup", "motif"]
+Review = Literal["approved", "proposed", "rejected"]
+RelationKind = Literal["remembers", "contradicts", "marks", "caused_by", "true_cause"]
 Lines = Annotated[tuple[Prose, ...], Field(max_length=limits.LIST_ITEMS)]
 
 
@@ -37,7 +40,11 @@ class Holding(Model):
 
 
 def _holdings(value: object) -> object:
-    return () if value == "author" else [value] if isinstance(value, str) else value
+    return () if value in ("author", "@author") else [value] if isinstance(value, str) else value
+
+
+def _sentence(subject: object, attribute: object, value: object) -> str:
+    return f"{subject}'s {attribute} is {value}."
 
 
 HeldBy = Annotated[
@@ -51,7 +58,7 @@ class Claim(Model):
     """Something that is so in the story. One that nobody holds is the author's alone, and reaches no prompt."""
 
     id: Id = Field(default="", description="Made for you if left out.")
-    kind: Literal["fact", "event", "setup", "motif"] = "fact"
+    kind: ClaimKind = "fact"
     text: Prose = Field(description="It may be left out of a typed claim.")
     held_by: HeldBy = Field(default=(), description="If left out: the witnesses of `first_seen`, else only the author.")
     first_seen: Id | None = Field(default=None, description="The event in which it first shows.")
@@ -66,9 +73,7 @@ class Claim(Model):
     participants: Names = Field(default=(), description="For an event: who took part.")
     cause: Text = Field(default="", description="For an event: why it happened.")
     cause_withheld: bool = Field(default=True, description="The cause is the author's alone, whoever holds the event.")
-    review: Literal["approved", "proposed", "rejected"] = Field(
-        default="approved", description="Only approved claims count."
-    )
+    review: Review = Field(default="approved", description="Only approved claims count.")
 
     @model_validator(mode="before")
     @classmethod
@@ -79,7 +84,7 @@ class Claim(Model):
             return value
         implied: dict[str, object] = {"held_by": WITNESSES} if value.get("first_seen") else {}
         if all(value.get(name) for name in ("subject", "attribute", "value")):
-            implied["text"] = f"{value['subject']}'s {value['attribute']} is {value['value']}."
+            implied["text"] = _sentence(value["subject"], value["attribute"], value["value"])
         return implied | dict(value)
 
     @model_validator(mode="after")
@@ -94,6 +99,16 @@ class Claim(Model):
     def wording(self) -> str:
         """What its holders have."""
         return f"{self.text} The cause: {self.cause}" if self.cause and not self.cause_withheld else self.text
+
+    @property
+    def typed(self) -> str | None:
+        """The text that its subject, attribute and value make."""
+        return _sentence(self.subject, self.attribute, self.value) if self.attribute else None
+
+    @property
+    def named(self) -> bool:
+        """Someone is given it by name, so its words may go into a context."""
+        return any(holding.who != WITNESSES for holding in self.held_by)
 
     @property
     def events(self) -> set[str]:
@@ -130,7 +145,7 @@ class Relation(Model):
     """Joins two things, each a claim or an event, by their ids. The source of `remembers` may be a character."""
 
     id: Id = Field(default="", description="Made for you if left out.")
-    kind: Literal["remembers", "contradicts", "marks", "caused_by", "true_cause"]
+    kind: RelationKind
     source: Id
     target: Id
     held_open: bool = Field(default=False, description="For `contradicts`: it is on purpose, and raises no alarm.")
