@@ -35,7 +35,9 @@ def judged(
                 said = " ".join(stretch.text for stretch in part)
                 budget = max(limits.LEAST_BUDGET, min(_MOST_BUDGET, room - asking.size(said)))
                 request = Request(said, None, budget, _TURNS, _MOMENTS)
-                context = reading.context(engine, story, who, request, viewer.character and who, as_of, replacing)
+                context = reading.context(
+                    engine, story, who, request, who if viewer.character else None, as_of, replacing
+                )
                 findings += Hearing(part, [item for s in context.sections for item in s.items]).findings(caller)
     except ModelError as error:
         return findings, [f"The model's checks failed, so the draft is not passed. {error}"]

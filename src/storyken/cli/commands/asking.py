@@ -1,4 +1,4 @@
-"""Context, recall and who knows."""
+"""Context, recall, who knows, and checking a draft."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +14,7 @@ from storyken.cli.topic import Topic
 
 if TYPE_CHECKING:
     from storyken import Context, Recall
+    from storyken.library.checking import Audit
     from storyken.library.results import Knowledge
 
 topic = Topic("Ask a story")
@@ -121,3 +122,47 @@ def _knowers(knowledge: "Knowledge") -> Iterator[str | Table]:
     if rows and knowledge.does_not_know:
         yield ""
         yield f"Does not know: {', '.join(knowledge.does_not_know)}"
+
+
+@topic.command("check")
+def check(
+    shell: Shell,
+    story: StoryKey,
+    character: Annotated[
+        str, typer.Argument(metavar="CHARACTER", help="Whose reply it is, or narrator for narration.")
+    ],
+    draft: Annotated[
+        str, typer.Argument(metavar="DRAFT", help="The words to check, or - to read them from standard input.")
+    ],
+    as_of: AsOf = None,
+    replacing: Annotated[str | None, typer.Option(metavar="EVENT", help="The event whose place it would take.")] = None,
+    judge: Annotated[
+        bool | None, typer.Option(help="Ask a model too. If left out, it is asked if there is one.")
+    ] = None,
+) -> Report:
+    """Find what a draft gives away or gets wrong, and mend it.
+
+    The draft is not added to the story. The exit status is 1 if it has an error, or if a check failed.
+    """
+    result = shell.library.story(story).check(
+        text_or_input(draft), character, as_of=as_of, replacing=replacing, judge=judge
+    )
+    return Report(result, _findings(result), result.warnings, failed=not result.ok)
+
+
+def _findings(audit: "Audit") -> Iterator[str | Table]:
+    rows = [
+        (
+            f"{f.type} ({f.severity})",
+            f.character,
+            f.quote,
+            "\n".join([f.why, *(f"{p.kind} {p.id}: {p.text}" for p in f.evidence)]),
+        )
+        for f in audit.findings
+    ]
+    yield Table(("Finding", "Speaker", "Words", "Why"), rows, "Nothing was found.")
+    if any(finding.severity == "error" for finding in audit.findings):
+        yield ""
+        yield f"Fixed: {audit.fixed}" if audit.fixed else "Nothing is left of it once that is taken out."
+    yield ""
+    yield "Checks: " + ", ".join(f"{name} {outcome}" for name, outcome in audit.checks.items())

@@ -7,6 +7,7 @@ from importlib import resources
 
 import storyken
 from storyken import Context, Moved, Recall, StoryEvent
+from storyken.library.checking import Audit
 
 _HITS = 2
 
@@ -29,6 +30,8 @@ class Played:
     question: str
     witness: Answer
     absentee: Answer
+    draft: str
+    audit: Audit
     rewound_to: StoryEvent
     rewind: Moved
     witness_after: Answer
@@ -50,6 +53,7 @@ def play() -> Played:
             return Answer(context, story.recall(name, demo["question"], _HITS))
 
         witness, absentee = ask(demo["witness"]), ask(demo["absentee"])
+        audit = story.check(demo["draft"], demo["absentee"], judge=False)
         rewind = story.rewind(demo["rewind_to"])
         return Played(
             title=story.info().title,
@@ -58,6 +62,8 @@ def play() -> Played:
             question=demo["question"],
             witness=witness,
             absentee=absentee,
+            draft=demo["draft"],
+            audit=audit,
             rewound_to=story.event(demo["rewind_to"]),
             rewind=rewind,
             witness_after=ask(demo["witness"]),

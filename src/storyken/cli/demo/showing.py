@@ -24,7 +24,7 @@ Blocks = Mapping[str, RenderableType]
 
 def show(played: Played) -> None:
     width = min(drawing.console().width, _WIDEST)
-    parts = [*_story(played), *_contexts(played, width), *_rewind(played, width), *_closing(played)]
+    parts = [*_story(played), *_contexts(played, width), *_check(played), *_rewind(played, width), *_closing(played)]
     drawing.draw(drawing.console(width), *(block for part in parts for block in ("", part)))
 
 
@@ -52,9 +52,24 @@ def _contexts(played: Played, width: int) -> Iterator[RenderableType]:
     yield _lines([(_holding(contexts[0], played), _SECRET), (_holding(contexts[1], played), _GAP)])
 
 
+def _check(played: Played) -> Iterator[RenderableType]:
+    name, audit = played.absentee.context.character, played.audit
+    yield _heading("3. A draft that knows too much")
+    yield plain(f'Suppose that a model writes this for {name}: "{played.draft}"')
+    found = [
+        line
+        for finding in audit.findings
+        for line in (
+            (f'{finding.type.capitalize()}: "{finding.quote}" {finding.why}', _SECRET),
+            *((f'From: "{proof.text}"', _FAINT) for proof in finding.evidence[:1]),
+        )
+    ]
+    yield _lines([*found, (f'Fixed: "{audit.fixed}"', _GAP)] if found else [("Nothing was found.", _ORDINARY)])
+
+
 def _rewind(played: Played, width: int) -> Iterator[RenderableType]:
     name, taken = played.witness.context.character, len(played.events) - played.rewind.events
-    yield _heading("3. Rewind")
+    yield _heading("4. Rewind")
     yield plain(f'Take back {counted(taken, "event")}, to "{played.rewound_to.text}" Then ask {name} again.')
     answers = {f"{name} recalled": played.witness, f"{name} now recalls": played.witness_after}
     yield _compared({title: {"hits": _hits(a.recall, played.secret)} for title, a in answers.items()}, width)
