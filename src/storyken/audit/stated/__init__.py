@@ -1,0 +1,1 @@
+"""Rules that read what an English text states about people and things."""
