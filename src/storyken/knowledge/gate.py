@@ -19,7 +19,7 @@ from storyken.knowledge.written import Written, WrittenViews
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE, ENTER, LINE, NARRATION, SCENE, TIME
 from storyken.story.learned import Learned
-from storyken.story.ledger import Claim, Spine, State
+from storyken.story.ledger import READER, Claim, Spine, State
 from storyken.story.timeline import Timeline, Voice
 from storyken.story.world import Character, Entry, KnownBy
 
@@ -74,21 +74,32 @@ class Gate:
         """In story time, whether or not it has been told. None always has, and an event that is gone never has."""
         if event is None or event not in self.timeline.by_id or not self.told:
             return event is None
-        return self.when(event) <= self.when(self.timeline.events[self.told - 1].id)
+        return self._has_all or self.when(event) <= self.when(self.timeline.events[self.told - 1].id)
 
     def has_reached(self, event: str | None) -> bool:
         """Whether this viewer's story has got as far as an event, whether or not they perceived it."""
         if event is None or event not in self.timeline.by_id:
             return event is None
+        if self._has_all:
+            return True
         position = self.timeline.position(event)
         return position < self.end and position != self.replacing and (self.past is None or bool(self.past[position]))
+
+    @cached_property
+    def _has_all(self) -> bool:
+        return self.told == len(self.timeline) and self.replacing is None and self.order is None
+
+    @cached_property
+    def holder(self) -> frozenset[str]:
+        """All that stands for this viewer among a claim's holders. Even the author's context has only the reader's."""
+        return frozenset({READER}) if self.viewer.role else self.viewer.ids | self.controls.groups
 
     @cached_property
     def ledger(self) -> tuple[tuple[Claim, ...], State | None]:
         """The claims that the author has given this viewer, and the state that they are in."""
         setting, character = self.cast.setting, self.viewer.character
-        held = tuple(c for c in setting.claims.values() if claims.given(self, c) and claims.is_valid(self, c))
-        return held, claims.state_in_force(self, character.id) if character and setting.states else None
+        state = claims.state_in_force(self, character.id) if character and setting.states else None
+        return claims.for_context(self), state
 
     @cached_property
     def _lived(self) -> Sight:
@@ -149,7 +160,7 @@ class Gate:
         memories = [memory for memory in setting.memories.values() if memory.character in self.viewer.ids]
         entries = [entry for entry in setting.entries.values() if self.knows_entry(entry)]
         held, state = self.ledger
-        entries += [Entry(id=claim.id, text=claim.wording, known_by="author") for claim in held]
+        entries += map(claims.as_entry, held)
         spine = self.viewer.character.spine if self.viewer.character else None
         return Lore(entries, people, _bearing(spine, state), memories)
 

@@ -12,6 +12,7 @@ from storyken.store import calls, encodings, erasing, log, results
 from storyken.store.database import Connection
 from storyken.story import layer
 from storyken.story.events import KINDS, Event, load_details
+from storyken.story.ledger import Claim
 from storyken.story.memory import Memory
 
 
@@ -57,13 +58,22 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
 
 def _erase_derived(connection: Connection, family: str, surviving: set[int], purged: str | None = None) -> None:
     """Keep only what was derived from records that still exist."""
-    texts = []
+    texts, claims = [], {}
     for number, origin, id_, kind, text, details, _ in log.load_records(connection, family, list(surviving)).values():
         if kind in KINDS:
             texts.append(Event(number, origin, id_, kind, text, load_details(details)).wording)
         elif isinstance(part := layer.parse(kind, details), Memory) and any(e.event == purged for e in part.evidence):
             erasing.blank_record(connection, family, number, blank(part).model_dump_json())
+        elif isinstance(part, Claim):
+            claims[number] = part
         else:
             texts += indexed_texts([part])
+    # A claim that was moved to another event, and kept its words, was still drawn from this one.
+    drawn = {(claim.id, claim.text) for claim in claims.values() if purged and claim.first_seen == purged}
+    for number, claim in claims.items():
+        if (claim.id, claim.text) in drawn:
+            erasing.blank_record(connection, family, number, claim.blank().model_dump_json())
+        else:
+            texts.append(claim.wording)
     results.keep_only(connection, family, surviving)
     encodings.keep_only(connection, family, set(map(encodings.digest, texts)))

@@ -100,6 +100,10 @@ class Claim(Model):
         """What its holders have."""
         return f"{self.text} The cause: {self.cause}" if self.cause and not self.cause_withheld else self.text
 
+    def blank(self) -> "Claim":
+        """What a purge leaves: it holds none of the words, and counts for nothing."""
+        return Claim(id=self.id, text="Erased.", review="rejected")
+
     @property
     def typed(self) -> str | None:
         """The text that its subject, attribute and value make."""
@@ -126,7 +130,7 @@ class State(Model):
     of: Literal["character", "place", "institution"] = "character"
     title: Name | None = None
     valid_from: Id | None = Field(default=None, description="The event at which it begins. If left out, the start.")
-    valid_until: Id | None = Field(default=None, description="The first event after it. If left out, the next state's.")
+    valid_until: Id | None = Field(default=None, description="The first event after it. A later state covers it.")
     disposition: Text = ""
     knows: Lines = ()
     must_not_know: Lines = ()

@@ -22,6 +22,7 @@ class Timeline:
         self._parties = Numbering[tuple[str, ...] | None]()
         self.events: list[Event] = []
         self.by_id: dict[str, Event] = {}
+        self._last_found: dict[str, int] = {}  # the ledger asks for the same events after every change
         self.number, self.text, self.voice = Column(), Column(), Column()
         self.party = Column()  # the same number for the same `who`
         self.kind, self.seconds = Column(np.int8), Column(np.int64)
@@ -65,13 +66,16 @@ class Timeline:
         event = self.by_id.get(event_id)
         if event is None:
             raise NotFoundError(f"The story has no event {event_id!r}. It may have been rewound or retracted.")
+        if (at := self._last_found.get(event_id, -1)) < len(self.events) and at >= 0 and self.events[at] is event:
+            return at
         # Most edits are near the end, so look there first.
         numbers, size = self.number.values, 256
         while True:
             start = max(0, len(numbers) - size)
             found = np.flatnonzero(numbers[start:] == event.number)
             if len(found) or not start:
-                return start + int(found[0])
+                at = self._last_found[event_id] = start + int(found[0])
+                return at
             size *= 16
 
     def end(self, as_of: str | None) -> int:

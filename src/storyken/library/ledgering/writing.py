@@ -47,8 +47,8 @@ def update(draft: Draft, changes: Sequence[tuple[P, Mapping[str, object]]]) -> l
 
 
 def index(engine: Engine, story: str, parts: Sequence[LedgerPart]) -> None:
-    """Encode the claims that a context may hold, so that no read has to."""
-    texts = [part.wording for part in parts if isinstance(part, Claim) and part.review == "approved" and part.named]
+    """Encode the claims that count, so that no read has to."""
+    texts = [part.wording for part in parts if isinstance(part, Claim) and part.review == "approved"]
 
     def work(encoder: Encoder, _: list[str]) -> None:
         for start in range(0, len(texts), ENCODED_AT_ONCE):
