@@ -9,7 +9,9 @@ import chardet
 from storyken import limits
 from storyken.errors import InvalidInputError, NotFoundError, TooLargeError
 
-_NOT_TEXT = "This is not a text file. Import reads storyken exports, plain transcripts and JSON Lines of events."
+_NOT_TEXT = (
+    "This is not a text file. Import reads exports, transcripts, JSON Lines, plain text, Markdown, DOCX and EPUB."
+)
 
 
 def check_size(size: int, what: str) -> None:
@@ -49,6 +51,14 @@ def walk(folder: Path) -> Iterator[tuple[Path, int | None]]:
                 yield path, 0 if is_folder else path.stat().st_size
     except OSError as error:
         raise InvalidInputError(f"Cannot read {error.filename}: {error.strerror}.") from None
+
+
+def is_zip(data: bytes) -> bool:
+    return data.startswith(b"PK\3\4")
+
+
+def with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def decode(data: bytes) -> tuple[str, list[str]]:

@@ -3,18 +3,23 @@
 import re
 from dataclasses import replace
 from itertools import chain
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 from storyken import limits
 from storyken.errors import InvalidInputError, TooLargeError
 from storyken.formats import event_lines
 from storyken.formats.export import reading as export
 from storyken.formats.export.archive import Archive
-from storyken.formats.files import decode
+from storyken.formats.files import check_size, decode, is_zip, with_plain_newlines
 from storyken.formats.json_values import json_values
+from storyken.formats.manuscript import reading as manuscript
+from storyken.formats.manuscript.book import Book
 from storyken.formats.telling import Telling
 from storyken.formats.transcript import reading as transcript
 
+Content = Archive | Telling | Book
+
+_TOLD = ("transcript", "jsonl", "storyken")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 # A transcript may open with a bracket too: "[12:03] Mira: ...", "{{user}}: ...".
 _JSON_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|\w++:)|\[\s*+(?:\{|\]\s*+\Z))""")
@@ -22,17 +27,38 @@ _FENCE = re.compile(r"(\s*+)```\w*+ *+(?=\n)")
 _MOST_LINES = 4 * limits.EVENTS_PER_STORY
 
 
-def read(data: bytes, name: str | None) -> Archive | Telling:
-    """The file's content, checked in full."""
+def read(data: bytes | Path, name: str | None, format: str | None = None, prose: bool = True) -> Content:
+    """The content of a file or a folder, checked in full. Unless `prose`, text is not taken for a manuscript."""
+    if isinstance(data, Path):
+        if format in _TOLD:
+            raise InvalidInputError(f"A folder is read as a manuscript, not as {format}. Name the files in it.")
+        return manuscript.from_folder(data, format)
+    if is_zip(data):
+        check_size(len(data), "The file")
+        return manuscript.from_package(data, name, format)
     text, warnings = decode(data)
-    text = _unfenced(text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _unfenced(with_plain_newlines(text))
     if text.count("\n") > _MOST_LINES:
         raise TooLargeError(f"The file has more than {_MOST_LINES:,} lines. Split it into parts.")
-    is_json = _JSON_START.match(text) or PurePath(name or "").suffix.lower() in _JSON_SUFFIXES
-    content = _from_json(text) if is_json else transcript.read(text)
+    content = _from_text(text, name, format, prose)
     if isinstance(content, Telling) and not content.events:
         raise InvalidInputError("The file holds no events.")
     return replace(content, warnings=[*warnings, *content.warnings])
+
+
+def _from_text(text: str, name: str | None, format: str | None, prose: bool) -> Content:
+    if format and format not in _TOLD:
+        return manuscript.from_text(text, name, format)
+    is_json = _JSON_START.match(text) or PurePath(name or "").suffix.lower() in _JSON_SUFFIXES
+    if format != transcript.FORMAT and (format or is_json):
+        content = _from_json(text)
+        if format and isinstance(content, Archive) != (format == "storyken"):
+            raise InvalidInputError(f"The file is {'not ' * (format == 'storyken')}an export.")
+        return content
+    telling = transcript.read(text)
+    if not format and prose and manuscript.is_prose(telling, text, name):
+        return manuscript.from_text(text, name, None)
+    return telling
 
 
 def _unfenced(text: str) -> str:

@@ -124,7 +124,8 @@ class Cast:
             newcomers = frozenset(voice for voice in met if self.identify(voice[0]) not in self.setting.characters)
             if newcomers not in self._people:
                 characters = Cast(self.setting, self.options, newcomers).characters.values()
-                self._people = {newcomers: People(characters, self.options.player, self.newcomer)}
+                people = People(characters, self.options.player, self.newcomer, self.options.narrator)
+                self._people = {newcomers: people}
             self._people = {newcomers: self._people[newcomers], met: self._people[newcomers]}
         return self._people[met]
 

@@ -3,10 +3,8 @@
 import numpy as np
 
 from storyken.story.columns import Flags, Ints
-from storyken.story.events import SCENE
+from storyken.story.events import SCENE, START
 from storyken.story.timeline import Timeline
-
-START = "start"  # in place of an event's id: a flashback to before the story begins
 
 
 def story_order(timeline: Timeline) -> Ints | None:

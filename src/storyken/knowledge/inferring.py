@@ -15,6 +15,7 @@ from storyken.knowledge.placing import actions, other_languages, prose, quotes, 
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.standing import Standing, company, following, opening
 from storyken.story import clock
+from storyken.story.columns import Numbering
 from storyken.story.events import KINDS, NOTHING_TO_PLACE, PASSAGES, PLACED, TIME, Details, Event
 from storyken.story.inferred import AFTER, NOW, Move, Placing, Span
 from storyken.story.timeline import Timeline
@@ -41,6 +42,13 @@ def retold(
         calm = calm + (old.kind in PLACED) if event is old and teller.standing == presence.before(position + 1) else 0
         if calm > REACH:
             return
+
+
+def told_afresh(cast: Cast, events: Sequence[Event]) -> list[Event]:
+    """A whole story read from its start. An event whose answer has not changed is the very same object."""
+    timeline = Timeline(Numbering[str]())
+    teller = _Teller(timeline, Presence(timeline, cast.identify), cast, 0)
+    return [teller.tell(event) for event in events]
 
 
 def moment_of(

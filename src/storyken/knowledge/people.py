@@ -32,9 +32,16 @@ class Mention(NamedTuple):
 class People:
     """The characters known at one point of a story. It never changes, so results may be cached under it."""
 
-    def __init__(self, characters: Iterable[Character], player: str | None, newcomer: Callable[[str], str]) -> None:
+    def __init__(
+        self,
+        characters: Iterable[Character],
+        player: str | None,
+        newcomer: Callable[[str], str],
+        narrator: str | None = None,
+    ) -> None:
         self.characters = {character.id: character for character in characters}
         self.player = player
+        self.narrator = narrator if narrator in self.characters else None  # who says "I" in narration
         self.newcomer = newcomer  # the id that someone of this name would have on joining the cast
         self.roster = Roster((c.id, c.name, c.aliases) for c in self.characters.values())
         written = [name for c in self.characters.values() for name in (c.name, *c.aliases)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from storyken.errors import InvalidInputError, NotFoundError
 from storyken.knowledge.cast import Cast
-from storyken.story.events import PLACED, Details
+from storyken.story.events import PLACED, START, Details
 from storyken.story.inferred import Span
 from storyken.story.names import GROUP, group_id
 from storyken.story.sent import NewEvent
@@ -14,12 +14,14 @@ from storyken.story.sent import NewEvent
 def stated(event: NewEvent, cast: Cast, earlier: Container[str]) -> tuple[str, Details, list[str]]:
     """The event's text and details, and a warning for each name that placed nobody."""
     try:
-        return _passage(event, cast) if event.kind in PLACED and not event.who else _control(event, cast, earlier)
+        return (_passage if event.kind in PLACED and not event.who else _control)(event, cast, earlier)
     except NotFoundError as error:
         raise InvalidInputError(f"In a {event.kind} event: {error}") from None
 
 
-def _passage(event: NewEvent, cast: Cast) -> tuple[str, Details, list[str]]:
+def _passage(event: NewEvent, cast: Cast, earlier: Container[str]) -> tuple[str, Details, list[str]]:
+    if event.flashback not in (None, START) and event.flashback not in earlier:
+        raise NotFoundError(f"There is no earlier event {event.flashback!r} for the flashback to happen before.")
     (present, a), (hearing, b), (asleep, c) = map(cast.placed, (event.present, event.hearing, event.asleep))
     speaker, name = cast.voice(event.speaker)
     parts = None
@@ -37,6 +39,8 @@ def _passage(event: NewEvent, cast: Cast) -> tuple[str, Details, list[str]]:
     details = Details(
         speaker, name, present, hearing, asleep, parts, cast.pair, event.place, event.date, event.duration
     )
+    if event.flashback:
+        details = replace(details, flashback=event.flashback)
     return event.text, details, [*a, *b, *c]
 
 

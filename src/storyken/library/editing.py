@@ -18,7 +18,7 @@ from storyken.story.fields import checked
 from storyken.story.sent import NewEvent
 from storyken.story.timeline import Timeline
 
-_REVISABLE = ("present", "hearing", "asleep", "parts", "duration")
+_REVISABLE = ("present", "hearing", "asleep", "parts", "duration", "flashback")
 
 
 def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
@@ -28,11 +28,12 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
     new: dict[str, Event] = {}
     ids = []
     for item in sent:
-        text, key = item.text, (item.kind, item.speaker, item.present, item.hearing, item.asleep)
+        text, key = item.text, (item.kind, item.speaker, item.present, item.hearing, item.asleep, item.flashback)
         is_plain = not (item.parts is not None or item.who or item.place or item.date or item.duration is not None)
         if not (details := plain.get(key) if is_plain else None):
             again = item.id in live.timeline.by_id  # a rule may be sent again after what it is about has gone
-            earlier = {e for e in item.events or () if again or e in new or _stands_before(live.timeline, e, start)}
+            named = (*(item.events or ()), *filter(None, [item.flashback]))
+            earlier = {e for e in named if again or e in new or _stands_before(live.timeline, e, start)}
             text, details, problems = stated(item, cast, earlier)
             if item.kind in PASSAGES and live.options.mode == "perspectives":
                 details = replace(details, take=1)
@@ -67,7 +68,7 @@ def _content(event: Event, cast: Cast) -> object:
     d = event.details
     speaker = d.speaker and cast.identify(d.speaker)
     present = None if d.present is None else {speaker, *map(cast.identify, d.present)}
-    others = (d.hearing, d.asleep, d.parts, d.place, d.date, d.duration, d.who, d.events, d.group)
+    others = (d.hearing, d.asleep, d.parts, d.place, d.date, d.duration, d.who, d.events, d.group, d.flashback)
     return event.kind, d.entry or event.text, speaker, present, others
 
 
@@ -95,7 +96,8 @@ def revise(draft: Draft, event_id: str, changes: Mapping[str, object]) -> Revise
     details, warnings = old.details, list[str]()
     if not who and (changed := [name for name in _REVISABLE if name in changes]):
         bare = wanted.model_copy(update={"speaker": None})
-        _, given, warnings = stated(bare, live.cast, ())
+        earlier = [e for e in [wanted.flashback] if e and _stands_before(live.timeline, e, position)]
+        _, given, warnings = stated(bare, live.cast, earlier)
         parts = given.parts and tuple(part._replace(by=part.by or details.speaker) for part in given.parts)
         details = replace(details, **{name: getattr(replace(given, parts=parts), name) for name in changed})
     if (wanted.text, details.dump()) != (old.text, old.details.dump()):

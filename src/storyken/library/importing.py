@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from storyken import limits
 from storyken.errors import InvalidInputError, StorykenError
 from storyken.formats.export.archive import FORMAT, Archive, StoryArchive, WorldArchive
-from storyken.formats.reading import read
+from storyken.formats.manuscript.book import Book
+from storyken.formats.reading import Content, read
 from storyken.formats.telling import Telling, cast_of, people_in
-from storyken.library import archiving, editing, layering, reading
+from storyken.library import archiving, books, editing, layering, reading
 from storyken.library.draft import Draft, record_following
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory, collector_paused
+from storyken.library.manuscript import layout_of
 from storyken.library.results import Imported
 from storyken.library.world import Core
 from storyken.recall.index import Progress
@@ -28,11 +30,14 @@ class Wishes(NamedTuple):
     title: str | None
     player: str | None
     into: str | None
+    format: str | None
+    casting: books.Casting
+    update: bool
 
 
 class Source(NamedTuple):
     name: str | None
-    content: Archive | Telling
+    content: Content
 
     @property
     def is_world(self) -> bool:
@@ -40,18 +45,22 @@ class Source(NamedTuple):
 
     @property
     def title(self) -> str:
-        stem = PurePath(self.name or "").stem
+        book = self.content if isinstance(self.content, Book) else None
+        stem = (book and (book.title or (book.folder and book.name))) or PurePath(self.name or "").stem
         words = "".join(letter if letter.isprintable() else " " for letter in stem).split()
         return " ".join(words)[: limits.NAME_CHARACTERS].rstrip() or "Untitled"
 
 
 def import_all(
-    engine: Engine, files: Iterable[tuple[str | None, bytes]], wishes: Wishes, progress: Progress | None
+    engine: Engine, files: Iterable[tuple[str | None, bytes | Path]], wishes: Wishes, progress: Progress | None
 ) -> list[Imported]:
     if wishes.into and wishes.title:
         raise InvalidInputError("Give `title` or `into`, not both: a title is for a new story.")
     with collector_paused():
-        sources = [_read(name, data) for name, data in files]
+        prose = not wishes.into or _holds_a_manuscript(engine, wishes.into) or wishes.casting != books.Casting()
+        sources = [_read(name, data, wishes.format, prose) for name, data in files]
+        if wishes.casting != books.Casting() and not any(isinstance(source.content, Book) for source in sources):
+            raise InvalidInputError("`cast` and `narrator` are for a manuscript. If this is one, give its `format`.")
         results = _append(engine, sources, wishes.into, wishes) if wishes.into else _create(engine, sources, wishes)
     try:
         for result in results:
@@ -80,11 +89,16 @@ def _naming(name: str | None) -> Iterator[None]:
         raise type(error)(f"{name}: {error}") from None
 
 
-def _read(name: str | None, data: bytes) -> Source:
-    if not isinstance(data, bytes | bytearray):
+def _holds_a_manuscript(engine: Engine, story: str) -> bool:
+    with engine.reading(story) as live:
+        return layout_of(live) is not None
+
+
+def _read(name: str | None, data: bytes | Path, format: str | None, prose: bool) -> Source:
+    if not isinstance(data, bytes | bytearray) and not (isinstance(data, Path) and data.is_dir()):
         raise InvalidInputError("`data` is a file's bytes. Encode text first, or give a path to `import_file`.")
     with _naming(name):
-        return Source(name, read(data, name))
+        return Source(name, read(data, name, format, prose))
 
 
 def _append(engine: Engine, sources: list[Source], story: str, wishes: Wishes) -> list[Imported]:
@@ -97,6 +111,9 @@ def _append(engine: Engine, sources: list[Source], story: str, wishes: Wishes) -
             with _naming(name):
                 if isinstance(content, Archive):
                     raise InvalidInputError("An export has a history of its own, so it cannot go into another story.")
+                if isinstance(content, Book):
+                    results.append(_tell_book(draft, content, wishes))
+                    continue
                 people_in(content.events)  # refuses a crowd
                 results.append(_tell(draft, content, []))
         _choose_player(draft, wishes.player)
@@ -124,6 +141,8 @@ class _Writer(NamedTuple):
         content = source.content
         if isinstance(content, Telling):
             return self._telling(content, self.wishes.title or source.title)
+        if isinstance(content, Book):
+            return self._book(content, self.wishes.title or source.title)
         if content.story:
             return self._story(content.story, content.world, [*content.warnings])
         assert content.world is not None
@@ -138,6 +157,18 @@ class _Writer(NamedTuple):
         if len(draft.live.cast.characters) > len(cast):
             warnings.append(f"The player {self.wishes.player!r} is not named in the file, and was added to the cast.")
         return _tell(draft, telling, warnings)
+
+    def _book(self, book: Book, title: str) -> Imported:
+        story = books.earlier_draft(self.engine, self.connection, book) if self.wishes.update else None
+        if story is None:
+            story = new_id()
+            layering.begin(self.connection, story, title, Setting(), Options(), None, None, ())
+        elif self.wishes.title:
+            log.update_story(self.connection, story, title=title)
+        draft = self._draft(story)
+        result = _tell_book(draft, book, self.wishes)
+        _choose_player(draft, self.wishes.player)
+        return result
 
     def _story(self, story: StoryArchive, world: WorldArchive | None, warnings: list[str]) -> Imported:
         if world and not worlds.rows(self.connection, id=world.id):
@@ -185,6 +216,12 @@ def _tell(draft: Draft, telling: Telling, warnings: list[str]) -> Imported:
     if repeats := len(telling.events) - count:
         problems.append(f"{repeats:,} of the events were in the story already, and were not added again.")
     return _result(draft, telling.format, count, [*telling.warnings, *warnings, *problems])
+
+
+def _tell_book(draft: Draft, book: Book, wishes: Wishes) -> Imported:
+    report, warnings = books.tell(draft, book, wishes.casting)
+    count = len(report.changes.added if report.changes else book.pieces)
+    return replace(_result(draft, book.format, count, warnings), manuscript=report)
 
 
 def _choose_player(draft: Draft, player: str | None) -> None:

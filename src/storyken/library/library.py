@@ -1,8 +1,9 @@
 """A data folder's stories and worlds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
-from typing import Any, Self, TypeVar
+from pathlib import Path
+from typing import Any, Literal, Self, TypeVar
 
 from storyken.errors import InvalidInputError, NotFoundError, StorykenError
 from storyken.library import layering, reading
@@ -25,6 +26,7 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options, Settin
 
 CharacterInput = Character | Mapping[str, Any] | str
 EntryInput = Entry | Mapping[str, Any]
+Format = Literal["transcript", "jsonl", "storyken", "manuscript", "text", "markdown", "docx", "epub"]
 T = TypeVar("T")
 
 
@@ -171,13 +173,19 @@ class Library:
         title: str | None = None,
         player: str | None = None,
         into: Story | str | None = None,
+        format: Format | None = None,
+        cast: Iterable[CharacterInput] | None = None,
+        narrator: str | None = None,
+        update: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
-        """Import an export, a transcript or JSON Lines of events, all or nothing. The content tells which it is.
+        """Import an export, a transcript, JSON Lines or a manuscript, all or nothing. The content tells which it is.
 
-        `name` is the file's, for the default title and for messages. `into` appends the events to that story.
+        `name` is the file's, for the default title and for messages. `into` appends the events to that story, or
+        revises the manuscript that it holds. With `update`, a manuscript finds the story of its earlier draft itself.
+        A manuscript's `cast` and first-person `narrator` are proposed unless they are given.
         """
-        return self._import([(name, data)], title, player, into, progress)[0]
+        return self._import([(name, data)], title, player, into, format, cast, narrator, update, progress)[0]
 
     def import_file(
         self,
@@ -186,10 +194,14 @@ class Library:
         title: str | None = None,
         player: str | None = None,
         into: Story | str | None = None,
+        format: Format | None = None,
+        cast: Iterable[CharacterInput] | None = None,
+        narrator: str | None = None,
+        update: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
-        """Import a file, as `import_data` does its bytes."""
-        return self.import_files([path], title=title, player=player, into=into, progress=progress)[0]
+        """Import a file, as `import_data` does its bytes, or a folder of chapters."""
+        return self._import(_opened([path]), title, player, into, format, cast, narrator, update, progress)[0]
 
     def import_files(
         self,
@@ -198,27 +210,40 @@ class Library:
         title: str | None = None,
         player: str | None = None,
         into: Story | str | None = None,
+        format: Format | None = None,
+        cast: Iterable[CharacterInput] | None = None,
+        narrator: str | None = None,
+        update: bool = False,
         progress: Progress | None = None,
     ) -> list[Imported]:
         """Import several files, all or none, with one result for each. Worlds go in before stories."""
-        from storyken.formats.files import read_file
-
         listed = [paths] if isinstance(paths, str | PathLike) else paths
-        return self._import(map(read_file, listed), title, player, into, progress)
+        return self._import(_opened(listed), title, player, into, format, cast, narrator, update, progress)
 
     def _import(
         self,
-        files: Iterable[tuple[str | None, bytes]],
+        files: Iterable[tuple[str | None, bytes | Path]],
         title: str | None,
         player: str | None,
         into: Story | str | None,
+        format: Format | None,
+        cast: Iterable[CharacterInput] | None,
+        narrator: str | None,
+        update: bool,
         progress: Progress | None,
     ) -> list[Imported]:
         # Most programs never import, and should not wait for the readers to load.
+        from storyken.library.books import Casting
         from storyken.library.importing import Wishes, import_all
 
-        story = into.id if isinstance(into, Story) else None if into is None else self.story(into).id
-        wishes = Wishes(checked(Name | None, title, "title"), checked(Name | None, player, "player"), story)
+        wishes = Wishes(
+            checked(Name | None, title, "title"),
+            checked(Name | None, player, "player"),
+            into.id if isinstance(into, Story) else None if into is None else self.story(into).id,
+            checked(Format | None, format, "format"),
+            Casting(checked(list[Character] | None, cast, "cast"), checked(Name | None, narrator, "narrator")),
+            update,
+        )
         return import_all(self._engine, files, wishes, progress)
 
     def prepare(self) -> list[str]:
@@ -251,6 +276,13 @@ class Library:
             raise StorykenError(f"Reindexing did not finish. {problems[0]}")
         with self._engine.database.write() as connection:
             encodings.drop_other_models(connection, model)
+
+
+def _opened(paths: Iterable[str | PathLike[str]]) -> Iterator[tuple[str, bytes | Path]]:
+    from storyken.formats.files import read_file
+
+    for path in map(Path, paths):
+        yield (str(path), path) if path.is_dir() else read_file(path)
 
 
 def _only(kind: str, key: str, matches: list[str]) -> str:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from storyken.story.events import Kind
 from storyken.story.inferred import PartKind
-from storyken.story.world import Effort, Mode
+from storyken.story.world import Character, Effort, Mode
 
 How = Literal["said", "thought", "saw", "heard", "told", "disclosed", "learned", "background"]
 
@@ -48,6 +48,7 @@ class StoryEvent:
     entry: str | None
     events: list[str] | None
     group: str | None
+    flashback: str | None = None
 
 
 @dataclass(slots=True)
@@ -173,6 +174,27 @@ class WorldInfo:
 
 
 @dataclass(slots=True)
+class DraftChanges:
+    """The ids of the scenes and paragraphs that an import added, edited, moved and removed."""
+
+    added: list[str]
+    edited: list[str]
+    moved: list[str]
+    removed: list[str]
+    unchanged: int
+
+
+@dataclass(slots=True)
+class ImportedManuscript:
+    """`characters` are those who joined the cast. `changes` is null unless the story held an earlier draft."""
+
+    chapters: int
+    characters: list[Character]
+    narrator: str | None
+    changes: DraftChanges | None
+
+
+@dataclass(slots=True)
 class Imported:
     """What a file became: a story, a world, or a story with the world that it follows."""
 
@@ -183,3 +205,4 @@ class Imported:
     events: int
     cast: list[str]
     warnings: list[str]
+    manuscript: ImportedManuscript | None = None

@@ -48,6 +48,7 @@ def shown(live: LiveStory, positions: Sequence[int], as_of: str | None = None) -
                 entry=details.entry,
                 events=None if details.events is None else list(details.events),
                 group=details.group,
+                flashback=details.flashback,
             )
         )
     return events

@@ -169,3 +169,10 @@ def exists(database: Database, story: str) -> bool:
 
 def has_epoch(connection: Connection, story: str, epoch: str) -> bool:
     return connection.execute(_HEAD, {"story": story}).scalars(1).first() == epoch
+
+
+def stories_with(connection: Connection, kind: str, record_id: str) -> list[str]:
+    """The stories, other than forks, whose family has ever had such a record."""
+    held = sa.exists().where(records.c.family == stories.c.family, records.c.id == record_id, records.c.kind == kind)
+    query = sa.select(stories.c.id).where(held, stories.c.forked_from.is_(None)).order_by(stories.c.created)
+    return [story for (story,) in plain_rows(connection, query)]

@@ -1,5 +1,6 @@
 """The log's one operation. Every change to a story replaces a stretch of a list of record numbers."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -63,3 +64,18 @@ def between(track: Track, old: ArrayLike, new: ArrayLike) -> list[Splice]:
         return []
     tail = shared(before[head:][::-1], after[head:][::-1])
     return [Splice(track, head, len(before) - tail, pack(after[head : len(after) - tail]))]
+
+
+def rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Of pairs of a new position and an old one, the most that are still in their old order."""
+    ends: list[int] = []
+    lengths = []
+    for _, was in pairs:
+        lengths.append(length := bisect_left(ends, was))
+        ends[length : length + 1] = [was]
+    kept, wanted = [], len(ends) - 1
+    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
+        if length == wanted:
+            kept.append(pair)
+            wanted -= 1
+    return kept[::-1]

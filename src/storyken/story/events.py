@@ -19,6 +19,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 LINE, NARRATION, SCENE, TIME, ENTER, LEAVE, NOTE, DISCLOSE = range(8)
 PASSAGES, PLACED = KINDS[:SCENE], KINDS[:NOTE]
 
+START = "start"  # in place of an event's id: a flashback to before the story begins
 NOTHING_TO_PLACE = Placing()
 MARKS = " \t\r\n*_`~\"'“”‘’()[]{}<>.,;:—–-"  # what is left of a passage is nothing, if it is only these
 

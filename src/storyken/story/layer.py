@@ -4,31 +4,36 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from storyken.story.authoring import is_made_up
+from storyken.story.layout import Layout
 from storyken.story.names import fold
 from storyken.story.world import PART_TYPES, Character, Options, Part, Setting, kind_of
 
-OPTIONS = "options"
+OPTIONS, LAYOUT = "options", "layout"
 COPIED = "world "  # before the kind of a record that was copied from the world
 _SHEET = "sheet."
 
 
 class Piece(NamedTuple):
-    """One record of a story's setting: its options, a part copied from the world, or a part of its own."""
+    """One record of a story's setting: its options, its layout, a part copied from the world, or a part of its own."""
 
     number: int
     kind: str
-    value: Part | Options
+    value: Part | Options | Layout
 
     @property
     def copied(self) -> bool:
         return self.kind.startswith(COPIED)
 
 
-def record_kind(value: Part | Options, copied: bool = False) -> str:
+def record_kind(value: Part | Options | Layout, copied: bool = False) -> str:
+    if isinstance(value, Layout):
+        return LAYOUT
     return OPTIONS if isinstance(value, Options) else COPIED * copied + kind_of(value)
 
 
-def parse(kind: str, body: str) -> Part | Options:
+def parse(kind: str, body: str) -> Part | Options | Layout:
+    if kind == LAYOUT:
+        return Layout.model_validate_json(body)
     return (Options if kind == OPTIONS else PART_TYPES[kind.removeprefix(COPIED)]).model_validate_json(body)
 
 
@@ -38,7 +43,7 @@ def options_in(pieces: Sequence[Piece]) -> Options:
 
 def layered(pieces: Sequence[Piece], followed: Setting | None) -> Setting:
     """The world, as copied or as it is now, with the story's own parts on top."""
-    parts = [(piece.copied, piece.value) for piece in pieces if not isinstance(piece.value, Options)]
+    parts = [(piece.copied, piece.value) for piece in pieces if not isinstance(piece.value, Options | Layout)]
     options, own = options_in(pieces), [part for copied, part in parts if not copied]
     if followed is not None and not own and not options.without:
         return followed

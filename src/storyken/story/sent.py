@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from storyken import limits
 from storyken.story import clock
-from storyken.story.events import Kind
+from storyken.story.events import START, Kind
 from storyken.story.fields import Id, Model, Name, Names, Prose, Text
 from storyken.story.inferred import PartKind
 
@@ -25,6 +25,11 @@ def _seconds(value: object) -> object:
     return seconds
 
 
+def _anchor(value: object) -> object:
+    return {True: START, False: None}[value] if isinstance(value, bool) else value
+
+
+Flashback = Annotated[Id | None, BeforeValidator(_anchor, json_schema_input_type=str | bool | None)]
 Who = Annotated[Names, BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 EventIds = Annotated[tuple[Id, ...], Field(min_length=1, max_length=limits.EVENTS_IN_A_RULE)]
 Duration = Annotated[int, Field(ge=0, le=10**13), BeforeValidator(_seconds, json_schema_input_type=str | int)]
@@ -52,7 +57,7 @@ _SENSES = ("present", "hearing", "asleep")
 _FIELDS: dict[Kind, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "line": (("speaker", "text"), (*_SENSES, "parts")),
     "narration": (("text",), ("speaker", *_SENSES, "parts")),
-    "scene": ((), ("text", "place", "date", *_SENSES)),
+    "scene": ((), ("text", "place", "date", "flashback", *_SENSES)),
     "time": (("text",), ("duration", *_SENSES)),
     "enter": (("who",), ("text",)),
     "leave": (("who",), ()),
@@ -81,6 +86,9 @@ class NewEvent(Model):
     parts: Parts | None = Field(default=None, description="The passage, split exactly. If left out, it is inferred.")
     place: Name | None = Field(default=None, description="Where a scene is set.")
     date: Name | None = Field(default=None, description="When a scene is set, in any words.")
+    flashback: Flashback = Field(
+        default=None, description="The earlier event that a scene happens just before, or `start` (also `true`)."
+    )
     duration: Duration | None = Field(default=None, description="How much time passes. If left out, as the text says.")
     who: Who | None = Field(default=None, description="Whom a marker or a control is for. `#Name` is a group.")
     entry: Name | None = Field(default=None, description="The id or title of an entry to disclose or rule on.")

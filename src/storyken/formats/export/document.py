@@ -12,6 +12,7 @@ from storyken.formats.export.details import read_details
 from storyken.story.changes import Track
 from storyken.story.events import Details, Kind
 from storyken.story.fields import Id, Label, Model, Name, Text, checked
+from storyken.story.layout import Layout
 from storyken.story.learned import BODIES, ResultKind
 from storyken.story.ledger import Claim, Relation, State
 from storyken.story.memory import Memory
@@ -83,29 +84,31 @@ class RecordItem(Model):
     claim: Annotated[Claim, AfterValidator(_identified)] | None = None
     state: Annotated[State, AfterValidator(_identified)] | None = None
     relation: Annotated[Relation, AfterValidator(_identified)] | None = None
+    layout: Layout | None = None
     options: Options | None = None
 
     @model_validator(mode="after")
     def _holds_one_thing(self) -> Self:
         if sum(body is not None for body in (self.event, *self._pieces)) != 1:
             raise ValueError(
-                "a record holds exactly one of event, character, entry, memory, claim, state, relation and options"
+                "a record holds exactly one of event, character, entry, memory, claim, state, relation, layout "
+                "and options"
             )
         if self.origin and (not self.event or self.origin > self.number):
             raise ValueError("only an event has an origin, which is the number of its first version")
         if self.batch and not self.event:
             raise ValueError("only an event has a batch")
-        if self.copied and (self.event or self.options):
+        if self.copied and (self.event or self.options or self.layout):
             raise ValueError("only a character, an entry or a memory can be copied from a world")
         return self
 
     @property
-    def piece(self) -> Part | Options | None:
+    def piece(self) -> Part | Options | Layout | None:
         return next(filter(None, self._pieces), None)
 
     @property
-    def _pieces(self) -> tuple[Part | Options | None, ...]:
-        return self.character, self.entry, self.memory, self.claim, self.state, self.relation, self.options
+    def _pieces(self) -> tuple[Part | Options | Layout | None, ...]:
+        return self.character, self.entry, self.memory, self.claim, self.state, self.relation, self.layout, self.options
 
 
 class SpliceItem(Model):

@@ -67,7 +67,7 @@ def lines_of(text: str) -> list[Line]:
     lines, after_blank = [], True
     for raw in _UNSEEN.sub("", text).splitlines():
         if words := raw.strip():
-            line = Line(words, len(raw) - len(raw.lstrip()), after_blank, _heading(words))
+            line = Line(words, len(raw) - len(raw.lstrip()), after_blank, heading_in(words))
             if line.heading is None:
                 stamp = _STAMP.match(words, 0, _HEAD)
                 line.stamped, line.cue = bool(stamp), _cue(words[stamp.end() :] if stamp else words)
@@ -78,7 +78,7 @@ def lines_of(text: str) -> list[Line]:
     return lines
 
 
-def _heading(text: str) -> str | None:
+def heading_in(text: str) -> str | None:
     if _BREAK.fullmatch(text):
         return ""
     if len(text) > _HEAD:

@@ -126,10 +126,10 @@ def _events(block: _Block) -> Iterator[NewEvent]:
     elif not text:
         yield NewEvent(text=block.first.text)  # a name with no words after it
     else:
-        yield from (NewEvent(kind=block.kind, speaker=block.speaker, text=part) for part in _within_limit(text))
+        yield from (NewEvent(kind=block.kind, speaker=block.speaker, text=part) for part in within_limit(text))
 
 
-def _within_limit(text: str) -> Iterator[str]:
+def within_limit(text: str) -> Iterator[str]:
     start, most = 0, limits.TEXT_CHARACTERS
     while start < len(text):
         stop = start + most

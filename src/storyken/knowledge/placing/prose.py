@@ -61,7 +61,9 @@ def _signs(moment: Moment, narrative: Narrative, voices: Sequence[str], *, speec
         elif figure.pronoun == "you" and people.player and figure.real and figure.role != "named":
             signs.setdefault(people.player, SHOWN)
     referents = Referents(moment, narrative)
-    if (narrative.first_person or (book and speech and referents.first_person)) and referents.narrator:
+    if (
+        people.narrator or narrative.first_person or (book and speech and referents.first_person)
+    ) and referents.narrator:
         signs.setdefault(referents.narrator, TELLS)
     return signs
 

@@ -71,14 +71,16 @@ class Referents:
     @cached_property
     def first_person(self) -> bool:
         """Whether the story has lately been told by an "I"."""
+        if self._people.narrator:
+            return True
         lately = (e for e in reversed(self._moment.past[-_TOLD_BY:]) if e.kind == "narration")
         return self._narrative.first_person or any(read(self._people, e.text).first_person for e in lately)
 
     @cached_property
     def narrator(self) -> str | None:
-        """Who "I" is: the player, or else the one whom others call by name and the narration never names."""
-        if self._people.player:
-            return self._people.player
+        """Who "I" is: as given, or the player, or else whom others call by name and the narration never names."""
+        if given := self._people.narrator or self._people.player:
+            return given
         passages = [read(self._people, e.text) for e in self._moment.past if e.kind == "narration"]
         passages.append(self._narrative)
         if sum(narrative.first_person for narrative in passages) < min(3, 1 + len(passages) // 8):

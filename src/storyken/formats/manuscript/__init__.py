@@ -1,0 +1,1 @@
+"""Books: plain text, Markdown, DOCX and EPUB, as chapters, scenes and paragraphs."""
