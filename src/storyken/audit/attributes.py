@@ -18,11 +18,6 @@ _DYING = re.compile(
     r"die[ds]|dead|death|perish|passed away|his last|her last|drowned|killed|murdered|sl(?:ain|ew)|executed|hanged"
     r"|beheaded|assassinated|corpse|lifeless|the late|funeral|grave|buri[ae]|widow"
 )
-_TRAITS = {
-    r"(?P<value>left|right)[- ]hand(?:ed|er)\b(?! (?:compliment|blow|punch|swing|thread|scissors))": "handedness",
-    r"(?P<value>tall|short)(?=,| and | (?:[a-z-]+ )?(?:man|woman|fellow|girl|boy|lady|gentleman)\b|\.)": "height",
-    r"(?P<value>bald|blonde?|brunette|red(?=head))(?:head(?:ed)?)?(?=[,.;!]| and | (?:man|woman|girl|boy|as)\b)": "hair colour",
-}
 
 
 def statements(text: str, people: People, speaker: str | None = None, narrator: str | None = None) -> list[Statement]:
@@ -44,6 +39,11 @@ def read_statements(passage: Passage) -> list[Statement]:
     return sorted({statement.start: statement for statement in found}.values(), key=lambda statement: statement.start)
 
 
+def survivors(passage: Passage) -> set[str]:
+    """Who is said to be alive after all."""
+    return {meant.person for match, meant in _matches(passage, "survivals") if passage.asserted(match.start())}
+
+
 def _matches(passage: Passage, name: str) -> Iterator[tuple[re.Match[str], Meant]]:
     for pattern in cues.patterns(name):
         for match in pattern.finditer(passage.masked):
@@ -52,7 +52,7 @@ def _matches(passage: Passage, name: str) -> Iterator[tuple[re.Match[str], Meant
 
 
 def _traits(passage: Passage) -> Iterator[Statement]:
-    for source, attribute in _TRAITS.items():
+    for attribute, (source,) in cues.by_attribute("traits").items():
         for match in cues.pattern(rf"\b{source}").finditer(passage.masked):
             named = passage.names.get(match.end() + 1)
             meant = Meant(named.person, True) if named else described_as(passage, match.start())

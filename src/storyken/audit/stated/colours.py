@@ -10,7 +10,7 @@ from storyken.knowledge.placing.prose_cues import prose_cues, words_of
 
 _TOKEN = re.compile(r"§+(?:'s?)?|[a-z]+(?:-[a-z]+)*|--|\S")
 _ADJECTIVES, _NEAR = 6, 90
-_LINKS = ("was", "were", "is", "are", ",", "--", "—", "shone", "gleamed", "glinted", "remained")
+_LINKS = ("was", "were", "is", "are", ",", "--", "—", "shone", "gleamed", "glinted", "remained", "painted")
 _BECOMES = ("turned", "gone", "went", "grown", "dyed", "bleached", "become", "became")
 _Tokens = list[re.Match[str]]
 
@@ -35,6 +35,25 @@ def colours(passage: Passage, features: Mapping[str, str]) -> Iterator[Statement
                 words_of(passage.masked[noun.end() : shade[0]])
             )
             yield stated(passage, meant, f"{feature} colour", value, shade)._replace(changed=changed)
+
+
+def own_colours(passage: Passage) -> Iterator[Statement]:
+    """Of a place or an object itself, as in "the red lighthouse" and "the lighthouse was painted red"."""
+    for start, stop, thing in passage.things:
+        opens, closes = passage.sentence(start)
+        before = list(_TOKEN.finditer(passage.masked, max(opens, start - _NEAR), start))[-3:]
+        after = list(_TOKEN.finditer(passage.masked, stop, min(closes, stop + _NEAR)))
+        while before and not all(_is_adjective(token[0]) and token[0] != "," for token in before):
+            before.pop(0)
+        # In "the red lighthouse door" it is the door that is red.
+        modifies = bool(after) and after[0][0] in cues.words("parts")
+        shade = None if modifies else _shade(before)
+        if not shade and (shade := _predicated(after)) and not passage.asserted(shade[0]):
+            continue
+        if shade and start in passage.names and not passage.fancied(start) and _holds(passage, "", shade, ""):
+            value = passage.masked[slice(*shade)]
+            changed = cues.phrases("changing").within(passage.leading(shade[0]))
+            yield stated(passage, Meant(thing, True), "colour", value, shade)._replace(changed=changed)
 
 
 def shade_of(token: str) -> bool:
@@ -88,13 +107,14 @@ def _described(
     own = adjectives[other[-1] + 1 :] if other else adjectives
     shade = _shade(own[-3:]) if own and own[-1][0] not in (",", "and") else None
     owned = head is not None and cues.pattern("<whose>").fullmatch(head[0]) is not None
-    of = len(after) > 1 and after[0][0] == "of" and after[1][0].endswith(NAME)
+    following = [token[0][-1] if token[0].endswith(NAME) else token[0] for token in after[:3]]
+    of = 1 if following[:2] == ["of", NAME] else 2 if following == ["of", "the", NAME] else 0
     if head and owned:
         meant = passage.meant(head.start())
         if not shade and first > 2 and before[first - 2][0] == "of" and shade_of(before[first - 3][0]):
             shade = before[first - 3].span()  # "the blue of her eyes"
     elif of:
-        meant, after = passage.meant(after[1].start()), after[2:]
+        meant, after = passage.meant(after[of].start()), after[of + 1 :]
     elif shade and passage.asserted(shade[0]) and noun != "gaze":
         return _bearer(passage, shade[0]), shade
     else:
@@ -191,13 +211,7 @@ def _bearer(passage: Passage, at: int) -> Meant | None:
     if re.search(r"\b(?:the|those|these|had seen|saw|noticed) (?:[a-z-]+,? ){0,2}$", clause):
         return None
     # The last who is the subject of a verb, and not its object.
-    acting = [
-        s
-        for s in subjects
-        if cues.pattern(
-            r"(?:,[^,]*,)?(?:'ve| <adverbs>(?:[a-z]+ed|is|was|am|are|has|had|have|stood|sat|came|gave|met|wore|[a-z]+s)\b|, (?:an?|with|who)\b)"
-        ).match(passage.masked, s.end())
-    ]
+    acting = [each for each in subjects if cues.pattern("<predicate>").match(passage.masked, each.end())]
     if not acting:
         return None
     meant = passage.meant(acting[-1].start())

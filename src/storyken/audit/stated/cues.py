@@ -48,8 +48,9 @@ def numbers() -> dict[str, int]:
     return {word: n for n, word in enumerate(units)} | {word: 10 * n for n, word in enumerate(tens, 2)}
 
 
-def links(attribute: str) -> list[str]:
-    return list(_cues()["links"].get(attribute, ()))
+def by_attribute(table: str) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = _cues()[table]
+    return found
 
 
 def patterns(name: str) -> list[re.Pattern[str]]:

@@ -180,15 +180,8 @@ class Passage:
             if not fitting:
                 continue
             lead = next((ref for ref in fitting if not passage.is_oblique(ref)), fitting[-1])
-            sure &= (
-                passage is self
-                and len({ref.person or ref.kind for ref in fitting}) == 1
-                or (
-                    passage is self
-                    and lead.kind == "name"
-                    and all(r.person == lead.person or r.kind == "pronoun" for r in fitting)
-                )
-            )
+            rivals = {ref.person or ref.kind for ref in fitting} - {lead.person or lead.kind}
+            sure &= passage is self and rivals <= {"pronoun"}
             if lead.kind == "stranger":
                 return None
             if lead.person:
