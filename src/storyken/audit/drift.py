@@ -6,24 +6,23 @@ The sentences of one passage are not independent, so each passage counts as one 
 import math
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
-from statistics import NormalDist, fmean, median
-from typing import Literal, NamedTuple, get_args
+from statistics import NormalDist, fmean
+from typing import NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from storyken.audit.fingerprints import Sample
+from storyken.story.voice import Measure
 
-Measure = Literal["sentence_length", "spread", "fragments", "questions", "contractions", "pet_words"]
 MEASURES: tuple[Measure, ...] = get_args(Measure)
 LEAST_PASSAGES = 6
 
 _STRETCH = 10  # passages, where a scene has many
 _SHARES = 2  # the measures from this one on are shares, and those before it are of the logarithms of lengths
+# Everyone talks differently in a quarrel and in a lecture, so a difference must also be this large.
 _NOTICEABLE = np.array([math.log(2), 0.5, 0.4, 0.5, 0.5, 0.5])
-_ENOUGH_STRETCHES = 5  # to tell how much a voice varies from scene to scene
 _PET_WORD_IN = 10  # one in so many words counts in full, since a long speech has more of any word
-_QUARTILE = 0.6745
 
 Floats = NDArray[np.float64]
 
@@ -71,9 +70,6 @@ def within(samples: Sequence[Sample], cut: Sequence[range], pet_words: Collectio
     # One odd stretch makes all the others differ from the rest. The middle one, or the earlier of two, is the norm.
     middle = np.argsort(means, axis=0, kind="stable")[[(len(cut) - 1) // 2, len(cut) // 2]].min(axis=0)
     columns = np.arange(len(MEASURES))
-    if len(cut) >= _ENOUGH_STRETCHES:  # everyone talks differently in a quarrel and in a lecture
-        scatter = [median(column) / _QUARTILE for column in np.abs(scores - scores[middle, columns]).T]
-        scores /= np.maximum(scatter, 1)
     return [Contrast(*row) for row in zip(scores, np.abs(means - means[middle, columns]) >= _NOTICEABLE, strict=True)]
 
 

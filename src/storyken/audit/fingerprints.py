@@ -4,13 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from storyken.recall.tokens import SENTENCE
 from storyken.recall.words import analyse
+from storyken.story.voice import Fingerprint
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['-][^\W_{_UNSPACED}]+)*")
@@ -26,26 +26,8 @@ _CLAUSE = re.compile(
     r"|may|might|must|\w{2,}ed)\b"
 )
 _LONGEST_FRAGMENT = 5
-_MOST_PET_WORDS, _LEAST_USES, _LEAST_RATIO = 8, 3, 3
-_TELLING = 15.1  # a log-likelihood ratio that chance gives once in ten thousand
-
-
-@dataclass(slots=True)
-class Fingerprint:
-    """Lengths are in words. `fragments` and `questions` are shares of the sentences.
-
-    `contractions` is the share of the chances to contract that were taken, and is null if there were none.
-    """
-
-    passages: int
-    sentences: int
-    words: int
-    sentence_length: float
-    spread: float
-    fragments: float
-    questions: float
-    contractions: float | None
-    pet_words: list[str]
+_MOST_PET_WORDS, _LEAST_USES, _LEAST_RATIO = 8, 3, 2
+_TELLING = 10.8  # a log-likelihood ratio that chance gives once in a thousand
 
 
 class Sample(NamedTuple):

@@ -1,61 +1,20 @@
 """Each character's voice through the story, and where it drifts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from storyken.audit import drift
-from storyken.audit.drift import LEAST_PASSAGES, Measure
-from storyken.audit.fingerprints import Chorus, Fingerprint, Sample, fingerprint, sample, usage
+from storyken.audit.drift import LEAST_PASSAGES
+from storyken.audit.fingerprints import Chorus, Sample, fingerprint, sample, usage
 from storyken.audit.speech import Said, by_state, speech
 from storyken.knowledge.gate import Gate
 from storyken.story.ledger import State
+from storyken.story.names import TITLES
+from storyken.story.voice import Drift, Fingerprint, Measure, Voice, VoicePeriod
 
 _RISK = 0.01  # of any false alarm in a whole story, were voices steady
 _QUOTED = 200
-
-
-@dataclass(slots=True)
-class VoicePeriod:
-    """A character's voice in one state or, if they have no states, in one stretch of their speech."""
-
-    state: str | None
-    title: str | None
-    first: str
-    last: str
-    fingerprint: Fingerprint
-
-
-@dataclass(slots=True)
-class Drift:
-    """A `stretch` unlike the rest of its state, or a `state_change` that changes the voice.
-
-    `events` are the passages in which they speak so, and `quote` is from `event`, a typical one. It is no `alarm` if a
-    new state has voice rules.
-    """
-
-    kind: Literal["stretch", "state_change"]
-    character: str
-    state: str | None
-    alarm: bool
-    measures: list[Measure]
-    why: str
-    event: str
-    quote: str
-    events: list[str]
-    found: Fingerprint
-    usual: Fingerprint
-
-
-@dataclass(slots=True)
-class Voice:
-    """How a character speaks: in all, period by period, and where that changes."""
-
-    character: str
-    fingerprint: Fingerprint
-    periods: list[VoicePeriod]
-    drift: list[Drift]
 
 
 class _Run(NamedTuple):
@@ -73,7 +32,7 @@ def voices(gate: Gate) -> dict[str, Voice]:
     samples = {person: [each for run in runs for each in run.samples] for person, runs in everyone.items()}
     used = usage(each for theirs in samples.values() for each in theirs)
     people = gate.cast.characters
-    names = {word for c in people.values() for name in (c.name, *c.aliases) for word in name.lower().split()}
+    names = {word for c in people.values() for name in (c.name, *c.aliases) for word in name.lower().split()} - TITLES
     comparisons = sum(len(list(_changes(runs))) + sum(map(_tested, runs)) for runs in everyone.values())
     bar, total, found = drift.bar(comparisons, _RISK), used.total(), {}
     for person, runs in everyone.items():

@@ -47,6 +47,7 @@ def speech(gate: Gate, only: Collection[str] | None = None) -> dict[str, list[Sa
 
 
 def said_in(gate: Gate, position: int, event: Event) -> dict[str, str]:
+    """Each speaker's words in a passage that stands, or would stand, at this position."""
     unspoken = [span for span in event.details.private if span.kind not in _ALOUD]
     letters = list(event.text) if unspoken else []
     for span in unspoken:

@@ -23,14 +23,20 @@ def deliver(export: bytes, output: Path | None, force: bool) -> Report | None:
         streams.write(export.decode())  # it is JSON already
         return None
     try:
-        if output.exists() and not output.is_file():
-            raise InvalidInputError(f"{output} is a folder or a device. Name a file.")
-        if output.exists() and not force:
-            raise ConflictError(f"{output} already exists. Choose another name, or add --force to replace it.")
+        check_output(output, force)
         _write_whole(Path(os.path.realpath(output)), export)
     except OSError as error:
         raise InvalidInputError(f"Cannot write {output}: {error.strerror}.") from None
     return Report({"file": str(output), "bytes": len(export)}, f"Wrote {counted(len(export), 'byte')} to {output}.")
+
+
+def check_output(output: Path, force: bool) -> None:
+    if os.path.exists(output) and not output.is_file():  # noqa: PTH110 (it never raises)
+        raise InvalidInputError(f"{output} is a folder or a device. Name a file.")
+    if os.path.exists(output) and not force:  # noqa: PTH110
+        raise ConflictError(f"{output} already exists. Choose another name, or add --force to replace it.")
+    if not os.path.isdir(output.parent):  # noqa: PTH112
+        raise InvalidInputError(f"Cannot write {output}: there is no such folder.")
 
 
 def _write_whole(path: Path, data: bytes) -> None:

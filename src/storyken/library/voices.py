@@ -1,15 +1,12 @@
 """`story.voices`: how each character speaks, and where that drifts."""
 
-from storyken.audit.drift import Measure as Measure
-from storyken.audit.fingerprints import Fingerprint as Fingerprint
-from storyken.audit.speakers import Drift as Drift
-from storyken.audit.speakers import Voice as Voice
-from storyken.audit.speakers import VoicePeriod as VoicePeriod
 from storyken.audit.speakers import voices
 from storyken.errors import InvalidInputError, NotFoundError
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory, collector_paused
 from storyken.story.fields import Id, Name, checked
+from storyken.story.voice import Drift as Drift
+from storyken.story.voice import Voice
 
 
 def drift(live: LiveStory, as_of: str | None = None) -> list[Drift]:

@@ -1,0 +1,1 @@
+"""The steps of a rewrite: its receipt, its prompt, and the audit of its result."""
