@@ -13,7 +13,7 @@ def story_order(timeline: Timeline) -> Ints | None:
     A flashback runs to the next scene heading, and happens just before the event that it names. If that event is gone,
     it stays where it is told, so that nobody comes to know it sooner.
     """
-    if not timeline.flashback.values.any():
+    if timeline.bygone is None:
         return None
     headings = np.append(np.flatnonzero(timeline.kind.values == SCENE), len(timeline))
     order = list(range(len(timeline)))
@@ -21,15 +21,24 @@ def story_order(timeline: Timeline) -> Ints | None:
     for start in np.flatnonzero(timeline.flashback.values).tolist():
         before, stop = timeline.events[start].details.flashback, headings.item(headings.searchsorted(start, "right"))
         if before == START:
-            place, earliest = earliest, earliest + stop - start
+            place = earliest
         elif before in timeline.by_id and timeline.position(before) < start:
             place = order.index(timeline.position(before))
         else:
             continue
+        earliest += (stop - start) * (before == START or place < earliest)
         # Only earlier scenes have moved, and those only further back, so this one is still where it is told.
         order[place:stop] = [*order[start:stop], *order[place:start]]
     ranks: Ints = np.argsort(order)
     return ranks
+
+
+def recalled(timeline: Timeline, told: int, end: int) -> Flags | None:
+    """Which of the first `end` events are in a flashback that the story has left, once `told` have been told."""
+    if timeline.bygone is None:
+        return None
+    flags: Flags = ~np.isin(timeline.bygone[:end], (-1, timeline.bygone[told - 1] if told else -1))
+    return flags
 
 
 def happened(order: Ints | None, now: int, end: int) -> Flags | None:

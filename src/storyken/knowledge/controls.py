@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from storyken.knowledge.cast import Cast, Viewer
-from storyken.story.columns import Flags
+from storyken.knowledge.chronology import story_order
+from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE
 from storyken.story.names import GROUP, group_id
 from storyken.story.timeline import Timeline
@@ -26,12 +27,18 @@ class Controls:
 
 
 def controls(
-    timeline: Timeline, viewer: Viewer, end: int, past: Flags | None = None, forgotten: frozenset[str] = frozenset()
+    timeline: Timeline,
+    viewer: Viewer,
+    end: int,
+    past: Flags | None = None,
+    forgotten: frozenset[str] = frozenset(),
+    order: Ints | None = None,
 ) -> Controls:
-    """`past` marks the events that have happened in story time, if not all have."""
+    """`past` marks the events that have happened in story time, if not all have. They apply in its `order`."""
     found = Controls({group_id(name) for name in viewer.character.groups} if viewer.character else set())
     ruled: dict[str, tuple[int, bool]] = {}
-    for position in np.flatnonzero(timeline.kind.values[:end] >= DISCLOSE).tolist():
+    positions = np.flatnonzero(timeline.kind.values[:end] >= DISCLOSE)
+    for position in (positions if order is None else positions[order[positions].argsort()]).tolist():
         event = timeline.events[position]
         details = event.details
         # A control for a group is for those who belong to it at that point. Only a sleep can be for everyone.
@@ -53,6 +60,8 @@ def controls(
                 found.disclosures = [at for at in found.disclosures if events[at].details.entry != details.entry]
         else:
             ruled.update(dict.fromkeys(details.events or (), (position, event.kind == "learn")))
+    found.sleeps.sort()
+    found.disclosures.sort()
     rules = {target.number: rule for event_id, rule in ruled.items() if (target := timeline.by_id.get(event_id))}
     numbers, lessons = timeline.number.values[:end], set[str]()
     for position in np.flatnonzero(np.isin(numbers, list(rules))).tolist() if rules else ():
@@ -63,7 +72,7 @@ def controls(
             if not known and timeline.events[position].kind == "learn":
                 lessons.add(timeline.events[position].id)
     # To forget a lesson is to forget what it taught.
-    return found if lessons <= forgotten else controls(timeline, viewer, end, past, forgotten | lessons)
+    return found if lessons <= forgotten else controls(timeline, viewer, end, past, forgotten | lessons, order)
 
 
 def membership(timeline: Timeline, cast: Cast, end: int) -> dict[str, list[str]]:
@@ -74,7 +83,8 @@ def membership(timeline: Timeline, cast: Cast, end: int) -> dict[str, list[str]]
     )
     names = {group_id(name): name.removeprefix(GROUP) for name in reversed(written)}
     members: dict[str, list[str]] = {name: [] for name in sorted(names.values())}
+    order = story_order(timeline)
     for person, character in cast.characters.items() if names else ():
-        for group in controls(timeline, cast.viewer(person), end).groups:
+        for group in controls(timeline, cast.viewer(person), end, order=order).groups:
             members[names[group]].append(character.name)
     return members

@@ -8,7 +8,7 @@ import numpy as np
 
 from storyken.knowledge import claims
 from storyken.knowledge.cast import Cast, Viewer
-from storyken.knowledge.chronology import happened, story_order
+from storyken.knowledge.chronology import happened, recalled, story_order
 from storyken.knowledge.controls import Controls, controls
 from storyken.knowledge.forgetting import Forgotten, forgettings
 from storyken.knowledge.moment import Company
@@ -44,7 +44,7 @@ class Gate:
 
     @cached_property
     def controls(self) -> Controls:
-        return controls(self.timeline, self.viewer, self.end, self.past)
+        return controls(self.timeline, self.viewer, self.end, self.past, order=self.order)
 
     @cached_property
     def order(self) -> Ints | None:
@@ -64,6 +64,11 @@ class Gate:
     def past(self) -> Flags | None:
         """Characters live in story time: in a flashback, they have nothing that comes after it."""
         return happened(self.order, self.told - 1, self.end) if self.viewer.character else None
+
+    @cached_property
+    def recalled(self) -> Flags | None:
+        """Flashbacks that the story has left. They are known, but say nothing of who is where now."""
+        return recalled(self.timeline, self.told, self.end)
 
     def when(self, event: str | None) -> int:
         """An event's place in story time. None is before everything."""
@@ -133,6 +138,8 @@ class Gate:
 
     def _by_rule(self, ruled: Controls) -> Sight:
         seen = sight(self.timeline, self.presence, self.cast, self.viewer, self.end, ruled, self.partial(self.viewer))
+        if self.recalled is not None:
+            seen.missed[self.recalled], seen.there[self.recalled] = False, True
         if self.past is not None:
             seen.text[~self.past], seen.missed[~self.past], seen.there[~self.past] = NONE, False, True
         if self.replacing is not None:
@@ -167,7 +174,8 @@ class Gate:
     def viewpoint(self, known: Lore) -> Viewpoint:
         timeline, viewer, seen, positions = self.timeline, self.viewer, self.sight, self.positions
         kind, text = timeline.kind.values[positions], seen.text[positions]
-        lived = np.flatnonzero(seen.there[positions])
+        bygone = np.zeros(len(positions), bool) if self.recalled is None else self.recalled[positions]
+        lived = np.flatnonzero(seen.there[positions] & ~bygone)
         voice, voices = self._voices(positions, known)
         after_gap, away = self._gaps(positions, kind)
         arrives, bridge = self._bridges(positions, lived)
@@ -195,6 +203,7 @@ class Gate:
             voices=voices,
             after_gap=after_gap,
             away=away,
+            ends_flashback=bygone & ~np.append(bygone[1:], False)[: len(bygone)],
             arrives=arrives,
             bridge=bridged,
             company=self._recognised(company, known, voices.values()),

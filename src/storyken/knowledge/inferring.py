@@ -151,6 +151,8 @@ class _Teller:
             said = talk.from_line(moment) if event.kind == "line" else prose.from_narration(moment, speech)
         if event.kind == "narration" and (named := other_languages.named_first(moment, speech)):
             said = said._replace(moves=(*named, *said.moves))
+        if event.kind == "narration" and people.narrator:
+            done = prose.with_narrator(people.narrator, moment, done)
         if said == done == NOTHING_TO_PLACE:
             return NOTHING_TO_PLACE, private, seconds
 

@@ -63,6 +63,7 @@ class Viewpoint:
     voices: Mapping[int, Person]  # those whom the viewer has heard speak
     after_gap: Flags  # the viewer missed something just before this view
     away: bool  # they have missed something since their last view
+    ends_flashback: Flags  # the story returns to the present after this view
     arrives: Flags  # the viewer came, or came back, at this view
     bridge: Callable[[int], Bridge]  # for such a view
     company: Sequence[Person]  # who was with them at their last view

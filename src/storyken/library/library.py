@@ -174,7 +174,7 @@ class Library:
         player: str | None = None,
         into: Story | str | None = None,
         format: Format | None = None,
-        cast: Iterable[CharacterInput] | None = None,
+        cast: Iterable[CharacterInput] | str | None = None,
         narrator: str | None = None,
         update: bool = False,
         progress: Progress | None = None,
@@ -183,7 +183,8 @@ class Library:
 
         `name` is the file's, for the default title and for messages. `into` appends the events to that story, or
         revises the manuscript that it holds. With `update`, a manuscript finds the story of its earlier draft itself.
-        A manuscript's `cast` and first-person `narrator` are proposed unless they are given.
+        A manuscript's `cast` and first-person `narrator` are proposed unless they are given. The cast may be one
+        string, as in "Mira Vale=Mira=the Captain, Oren": people between commas, and aliases after `=`.
         """
         return self._import([(name, data)], title, player, into, format, cast, narrator, update, progress)[0]
 
@@ -195,7 +196,7 @@ class Library:
         player: str | None = None,
         into: Story | str | None = None,
         format: Format | None = None,
-        cast: Iterable[CharacterInput] | None = None,
+        cast: Iterable[CharacterInput] | str | None = None,
         narrator: str | None = None,
         update: bool = False,
         progress: Progress | None = None,
@@ -211,7 +212,7 @@ class Library:
         player: str | None = None,
         into: Story | str | None = None,
         format: Format | None = None,
-        cast: Iterable[CharacterInput] | None = None,
+        cast: Iterable[CharacterInput] | str | None = None,
         narrator: str | None = None,
         update: bool = False,
         progress: Progress | None = None,
@@ -227,7 +228,7 @@ class Library:
         player: str | None,
         into: Story | str | None,
         format: Format | None,
-        cast: Iterable[CharacterInput] | None,
+        cast: Iterable[CharacterInput] | str | None,
         narrator: str | None,
         update: bool,
         progress: Progress | None,
@@ -241,7 +242,7 @@ class Library:
             checked(Name | None, player, "player"),
             into.id if isinstance(into, Story) else None if into is None else self.story(into).id,
             checked(Format | None, format, "format"),
-            Casting(checked(list[Character] | None, cast, "cast"), checked(Name | None, narrator, "narrator")),
+            Casting(checked(list[Character] | None, _listed(cast), "cast"), checked(Name | None, narrator, "narrator")),
             update,
         )
         return import_all(self._engine, files, wishes, progress)
@@ -276,6 +277,13 @@ class Library:
             raise StorykenError(f"Reindexing did not finish. {problems[0]}")
         with self._engine.database.write() as connection:
             encodings.drop_other_models(connection, model)
+
+
+def _listed(cast: object) -> object:
+    if not isinstance(cast, str):
+        return cast
+    people = (person.split("=") for person in cast.split(",") if person.strip())
+    return [{"name": name, "aliases": aliases} for name, *aliases in people]
 
 
 def _opened(paths: Iterable[str | PathLike[str]]) -> Iterator[tuple[str, bytes | Path]]:

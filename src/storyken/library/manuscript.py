@@ -39,6 +39,17 @@ class Whereabouts(NamedTuple):
 
 
 @dataclass(slots=True)
+class Place:
+    """Where an event is. `line` counts what `unit` says. The file is null for an event that came from none."""
+
+    file: str | None
+    line: int | None
+    unit: Unit
+    chapter: int | None
+    title: str | None
+
+
+@dataclass(slots=True)
 class Chapter:
     """`event` is its heading, and `last` its last event. `scenes` are the ids of its headings and breaks."""
 
@@ -81,8 +92,8 @@ def whereabouts(live: LiveStory) -> list[Whereabouts]:
     found = []
     for at, event in enumerate(live.timeline.events):
         chapter = starts.get(at, chapter)
-        location, unit = places.get(event.id, (None, "line"))
-        found.append(Whereabouts(location, *chapter, unit))
+        place = places.get(event.id)
+        found.append(Whereabouts(place[0], *chapter, place[1]) if place else Whereabouts(None, *chapter))
     return found
 
 
@@ -134,6 +145,13 @@ class Manuscript:
                     return Location(file.name, file.lines[file.events.index(event_id)])
         return None
 
+    def place(self, event_id: str) -> Place:
+        """An event's location, and its chapter."""
+        with self._engine.reading(self._story) as live:
+            location, chapter, title, unit = whereabouts(live)[live.timeline.position(checked(Id, event_id, "event"))]
+        file, line = location or (None, None)
+        return Place(file, line, unit, chapter, title)
+
     def mark_flashback(self, scene: str, before: str | bool | None = True) -> Revised:
         """Have a scene happen just before an earlier event, or with True before the story. False or None unmarks it.
 
@@ -145,7 +163,9 @@ class Manuscript:
             headings = np.flatnonzero(timeline.kind.values[: timeline.end(scene)] == SCENE)
             if not len(headings):
                 raise InvalidInputError("The event is in no scene. Insert a scene event where the flashback starts.")
-            return editing.revise(draft, timeline.events[headings.item(-1)].id, {"flashback": before})
+            revised = editing.revise(draft, timeline.events[headings.item(-1)].id, {"flashback": before})
+        revised.warnings.extend(reading.index(self._engine, self._story, [revised.event.id]))
+        return revised
 
     def reread(self, narrator: str | EllipsisType | None = ...) -> Moved:
         """Infer presence, speakers and thoughts again, with the cast as it is now. What the author stated is kept.

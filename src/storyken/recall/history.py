@@ -13,6 +13,7 @@ from storyken.story import clock
 from storyken.story.events import NARRATION
 
 _LONGEST_TURN = 12
+_PRESENT = "<when>That was the past. The flashback ends here.</when>"
 _TAGS = {"scene": "when", "time": "when", "enter": "marker", "leave": "marker", "note": "note", "disclose": "known"}
 
 
@@ -64,7 +65,10 @@ def lines(viewpoint: Viewpoint, index: int) -> list[Offer]:
         written.append(bridge_line(bridge, view))
         if bridge.note is not None:  # the view is their own entrance, and the bridge says it all
             return written
-    return [*written, offer("recent", Item(view.kind, view.event, line(viewpoint, index, view)), "recent")]
+    written.append(offer("recent", Item(view.kind, view.event, line(viewpoint, index, view)), "recent"))
+    if viewpoint.ends_flashback[index]:
+        written.append(offer("recent", Item("when", None, _PRESENT), "recent"))
+    return written
 
 
 def bridge_line(bridge: Bridge, view: View) -> Offer:

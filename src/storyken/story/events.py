@@ -101,7 +101,8 @@ class Event(NamedTuple):
         """The text. A scene has its place and date too, and no heading keeps a remark made out of character."""
         if self.kind not in ("scene", "time"):
             return self.text
-        return ", ".join(filter(None, (self._aloud.strip(), self.details.place, self.details.date)))
+        earlier = self.details.flashback and "earlier, in a flashback"
+        return ", ".join(filter(None, (self._aloud.strip(), self.details.place, self.details.date, earlier)))
 
     @property
     def _aloud(self) -> str:

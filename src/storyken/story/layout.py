@@ -70,7 +70,7 @@ def chapter_numbers(headings: list[str]) -> list[int]:
     given = [number for number in stated if number is not None]
     if not given or 3 * len(given) < len(stated) or any(a >= b for a, b in pairwise(given)):
         return list(range(1, len(headings) + 1))
-    numbers, last = [], 0
+    numbers, last = list[int](), 0
     for number in stated:
         last = number if number is not None else last + (bool(numbers) and last >= given[-1])
         numbers.append(last)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from storyken.errors import NotFoundError
-from storyken.story.columns import Column, Numbering
-from storyken.story.events import KINDS, Details, Event
+from storyken.story.columns import Column, Ints, Numbering
+from storyken.story.events import KINDS, SCENE, TIME, Details, Event
 
 Voice = tuple[str | None, str | None]  # a speaker's id, and their name as written
 
@@ -28,6 +28,7 @@ class Timeline:
         self.kind, self.seconds = Column(np.int8), Column(np.int64)
         self.given, self.parted, self.reaches_back, self.silent, self.written = (Column(np.bool_) for _ in range(5))
         self.flashback = Column(np.bool_)
+        self.bygone: Ints | None = None  # for each event, where its flashback starts, or -1. None if there are none.
 
     def __len__(self) -> int:
         return len(self.events)
@@ -61,6 +62,16 @@ class Timeline:
         self.number.splice(start, stop, [event.number for event in new])
         self.kind.splice(start, stop, [_KIND_CODES[event.kind] for event in new])
         self.text.splice(start, stop, self.texts.numbers([e.text if e.kind == "line" else e.wording for e in new]))
+        if self.bygone is not None or facts[:, 7].any():
+            self._find_flashbacks()
+
+    def _find_flashbacks(self) -> None:
+        """A flashback runs to the next scene heading, and time that passes in it does not move the story's clock."""
+        heading = np.maximum.accumulate(np.where(self.kind.values == SCENE, np.arange(len(self)), 0))
+        inside = self.flashback.values[heading]
+        self.bygone = np.where(inside, heading, -1) if inside.any() else None
+        for at in np.flatnonzero(self.kind.values == TIME).tolist():
+            self.seconds.values[at] = 0 if inside[at] else self.events[at].details.seconds or 0
 
     def position(self, event_id: str) -> int:
         event = self.by_id.get(event_id)

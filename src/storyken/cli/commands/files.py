@@ -1,12 +1,13 @@
 """Importing, exporting and reindexing."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from storyken.cli.parameters import StoryKey
+from storyken.cli.parameters import StoryKey, given
 from storyken.cli.report import Report, counted
 from storyken.cli.saving import Force, Output, deliver
 from storyken.cli.shell import Shell
@@ -23,24 +24,42 @@ def import_files(
     shell: Shell,
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE", help="Exports, transcripts or JSON Lines of events.", readable=False),
+        typer.Argument(
+            metavar="FILE", help="Manuscripts or their folders, transcripts, JSON Lines or exports.", readable=False
+        ),
     ],
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A title, in place of the file's.")] = None,
     player: Annotated[str | None, typer.Option(metavar="NAME", help="The player's character.")] = None,
-    into: Annotated[str | None, typer.Option(metavar="STORY", help="Append the events to this story.")] = None,
+    into: Annotated[str | None, typer.Option(metavar="STORY", help="Append to this story, or revise it.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Make a new story, even of a manuscript imported before.")] = False,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format", metavar="NAME", help="manuscript, text, markdown, docx, epub, transcript, jsonl or storyken."
+        ),
+    ] = None,
+    cast: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAMES", help="A manuscript's cast, as in 'Mira Vale=Mira=the Captain,Oren'."),
+    ] = None,
+    narrator: Annotated[str | None, typer.Option(metavar="NAME", help='Who says "I" in a manuscript.')] = None,
 ) -> Report:
     """Read stories or worlds from files, all or none.
 
     A transcript has lines of `Name: words`, with narration between. Each file becomes a story of its own, unless you
-    give `--into`.
+    give `--into`. A manuscript is plain text, Markdown, DOCX or EPUB, or a folder of them. Importing it again revises
+    its story.
     """
+    options = given(
+        title=title, player=player, into=into, format=format, narrator=narrator, cast=cast and ",".join(cast)
+    )
     with shell.progress("Indexing") as progress:
-        results = shell.library.import_files(files, title=title, player=player, into=into, progress=progress)
+        results = shell.library.import_files(files, update=not new, progress=progress, **options)
     first = next((result for result in results if result.story), results[0])
     each = list(zip(files, results, strict=True))
     return Report(
         {**asdict(first), "files": [{"file": str(file), **asdict(result)} for file, result in each]},
-        [f"{file}: {_outcome(result)}" for file, result in each],
+        [line for file, result in each for line in (f"{file}: {_outcome(result)}", *_of_a_book(result))],
         [warning for result in results for warning in result.warnings],
     )
 
@@ -49,7 +68,23 @@ def _outcome(result: "Imported") -> str:
     cast = counted(len(result.cast), "character")
     if result.story is None:
         return f"the world {result.title!r} ({result.world}), with {cast}."
+    if changes := result.manuscript and result.manuscript.changes:
+        counts = {name: len(getattr(changes, name)) for name in ("added", "edited", "moved", "removed")}
+        told = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count) or "no paragraph changed"
+        return f"revised the story {result.title!r} ({result.story}): {told}."
     return f"{counted(result.events, 'event')} into the story {result.title!r} ({result.story}), with {cast}."
+
+
+def _of_a_book(result: "Imported") -> Iterator[str]:
+    if not (book := result.manuscript):
+        return
+    if not book.changes:
+        yield counted(book.chapters, "chapter") + (f", told by {book.narrator}." if book.narrator else ".")
+    for person in book.characters:
+        pronouns, aliases = f" ({person.pronouns})" * bool(person.pronouns), ", ".join(person.aliases)
+        yield f"  + {person.name}{pronouns}{': ' * bool(aliases)}{aliases}"
+    if book.characters:
+        yield "To correct the cast, use `storyken character`, and then `storyken manuscript reread`."
 
 
 @topic.command("export")

@@ -70,7 +70,21 @@ def paragraph(text: str, line: int, apart: bool = False) -> list[Block]:
             return marked
     if is_heading(words):
         return [Block("heading", words, line)]
-    return [Block("paragraph", words, line, apart=apart)]
+    return [Block("paragraph", wording(_with_thoughts(text)), line, apart=apart)]
+
+
+def _with_thoughts(text: str) -> str:
+    """A whole sentence in italics, outside speech, keeps asterisks: they are all that marks it as a thought."""
+    runs, speaking = text.split(ITALIC), False
+    for at in range(1, len(runs) - 1, 2):
+        before, run = runs[at - 1], runs[at].strip()
+        for mark in re.findall('[“”"]', before):
+            speaking = mark == "“" or (mark == '"' and not speaking)
+        opens = before.rstrip()[-1:] in ("", *'.!?…"”’') and run[:1].isupper()
+        closes = run.endswith(tuple(".!?…—")) or (run + runs[at + 1][:1]).endswith(".")
+        if not speaking and opens and closes and not (run.istitle() and " " in run):
+            runs[at] = runs[at].replace(run, f"*{run}*", 1)
+    return "".join(runs)
 
 
 def is_heading(words: str) -> bool:

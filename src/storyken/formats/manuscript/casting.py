@@ -33,16 +33,20 @@ class _Person:
 
     @property
     def pronouns(self) -> str | None:
+        # What follows a name that is mostly called out is about someone else.
+        talked_of = 2 * self.total("called") < self.total("count")
+        return self._gender("pronouns", 1) or (self._gender("spoken_of", 2) if talked_of else None)
+
+    def _gender(self, sign: str, least: int) -> str | None:
         if stated := next(filter(None, map(TITLES.get, sorted(self.titles))), None):
             return stated
-        votes = sum((usage.pronouns for usage in self.forms.values()), Counter[str]())
-        return next((a for a, b in ((HE, SHE), (SHE, HE)) if votes[a] > 2 * votes[b]), None)
+        votes = sum((getattr(usage, sign) for usage in self.forms.values()), Counter[str]())
+        return next((a for a, b in ((HE, SHE), (SHE, HE)) if votes[a] >= 2 * votes[b] + least), None)
 
     def fits(self, other: "_Person") -> bool:
-        titles = self.titles | other.titles
-        if {HE, SHE} <= set(map(TITLES.get, titles)) or any(pair <= titles for pair in _EXCLUSIVE):
+        if any(pair <= self.titles | other.titles for pair in _EXCLUSIVE):
             return False
-        return None in (self.pronouns, other.pronouns) or self.pronouns == other.pronouns
+        return {self._gender("pronouns", 2), other._gender("pronouns", 2)} != {HE, SHE}
 
 
 def propose(paragraphs: list[str]) -> Proposal:
@@ -117,6 +121,8 @@ def _takes_part(person: _Person, paragraphs: int) -> bool:
         return count >= min(least, 2)
     if person.titles:
         return count >= least + (paragraphs > 400) * 2
+    if count > 2 * least and not person.total("thing") and person.pronouns:
+        return True
     signs = acts + called
     return (
         count >= max(least, 2 - called)

@@ -31,6 +31,7 @@ _I = re.compile(r"\bI\b")
 _CALLING = re.compile(r"(?:, |[\"'“‘—]|[.!?] |\b[Dd]ear |\bOh,? )$")
 _DETERMINERS = frozenset({"the", "a", "an", "aboard", "hms", "ss"})
 _LOCATING = frozenset({"in", "into", "inside", "near", "across", "reached", "aboard", "within"})
+_FILLERS = frozenset({"dear", "did", "does", "was", "is", "had", "has"})
 _OF_PEOPLE = "thought knew felt wondered remembered looked turned walked nodded spoke told wanted heard saw watched"
 
 
@@ -50,6 +51,7 @@ class Usage:
     narrated: int = 0
     thing: int = 0  # as a place, a ship or a title would be
     pronouns: Counter[str] = field(default_factory=Counter)
+    spoken_of: Counter[str] = field(default_factory=Counter)  # the pronouns that follow it in speech
 
     @property
     def count(self) -> int:
@@ -110,11 +112,8 @@ def _names(
         words, start = run[0].split(), run.start()
         first = words[0].lower()
         # A capital that only opens a sentence is no name, unless the word has one elsewhere or is never without.
-        plain = (
-            first in common
-            or lower[first] > 2 * inner[words[0]]
-            or (len(words) > 1 and inner[words[1]] > 0 == inner[words[0]] and _is_filler(first))
-        )
+        unseen = len(words) > 1 and inner[words[1]] > 0 == inner[words[0]]
+        plain = first in common or lower[first] > 2 * inner[words[0]] or (unseen and _is_filler(first))
         if first.rstrip(".") not in TITLES and _opens_sentence(text, start) and plain:
             start += len(words.pop(0)) + 1
         titled = next((at for at, word in enumerate(words[:-1]) if word.rstrip(".").lower() in TITLES), 0)
@@ -127,7 +126,8 @@ def _names(
 
 def _is_filler(word: str) -> bool:
     cues = prose_cues()
-    return word in cues.doing or word in cues.in_tag or word in ("dear", "did", "does", "was", "is", "had", "has")
+    formed = len(word) > 7 and word.endswith(("ing", "ly"))
+    return formed or word in cues.doing or word in cues.in_tag or word in _FILLERS
 
 
 def _note(usage: Usage, text: str, told: str, start: int, stop: int, limit: int) -> None:
@@ -144,6 +144,8 @@ def _note(usage: Usage, text: str, told: str, start: int, stop: int, limit: int)
     if told[start] == "\0":
         usage.called += bool(_CALLING.search(leading)) and trailing[:1] in ",.!?" and not _is_listed(leading, trailing)
         usage.acts += verb in cues.human
+        if (verb or owns) and (found := _PRONOUN.search(text, stop, stop + 100)):
+            usage.spoken_of[HE if found[1] else SHE] += 1
         return
     usage.narrated += 1
     tag = told[max(0, start - 24) : start].rpartition("\0")

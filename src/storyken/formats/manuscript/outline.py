@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from storyken.formats.manuscript.blocks import LONGEST_HEADING, Block, is_prose
 from storyken.story.layout import stated_number
@@ -25,7 +25,7 @@ def with_headings(blocks: list[Block]) -> list[Block]:
         found = _counted(blocks) or _set_apart(blocks)
         blocks = [replace(block, kind="heading") if at in found else block for at, block in enumerate(blocks)]
     joined: list[Block] = []
-    for block, following in pairwise([*blocks, None]):
+    for block, following in zip_longest(blocks, blocks[1:]):
         above = joined[-1] if joined else None
         if above and following and is_prose(following) and _is_bare(above) and _is_subtitle(block, above):
             joined[-1] = replace(above, text=f"{above.text.rstrip('.:')}. {block.text}")
@@ -148,7 +148,7 @@ def without_title_page(blocks: list[Block]) -> tuple[list[Block], str | None]:
 
 def _is_notice(block: Block) -> bool:
     found = _NOTICE.match(block.text)
-    return bool(found) and (found is None or found[0].lower() != "by " or not is_prose(block))
+    return found is not None and (found[0].lower() != "by " or not is_prose(block))
 
 
 def chapter_level(blocks: list[Block]) -> int | None:

@@ -33,7 +33,9 @@ def doer(passage: Passage, at: int, subject: str | None = None) -> str | None:
     own = author(passage, at)
     if word in ("you", "your"):
         return moment.people.player
-    if word in ("i", "my", "me") or (own and word in ("", "they", "their")):
+    if word in ("i", "my", "me"):
+        return own or moment.people.narrator
+    if own and word in ("", "they", "their"):
         return own
     if word and word not in _GENDERS:
         # Whoever writes a line knows the mind of any extra in it.

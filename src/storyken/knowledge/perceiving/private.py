@@ -8,6 +8,7 @@ from storyken.knowledge.moment import Moment
 from storyken.knowledge.perceiving.inner_life import narrated_thoughts
 from storyken.knowledge.perceiving.labels import labelled
 from storyken.knowledge.perceiving.manner import less
+from storyken.knowledge.perceiving.narrator import known_to, narrators_mind
 from storyken.knowledge.perceiving.passage import Passage, joined
 from storyken.knowledge.perceiving.thoughts import set_off_thoughts, tagged_thoughts
 from storyken.knowledge.perceiving.whispers import whispers
@@ -21,14 +22,16 @@ def private_spans(moment: Moment, speech: Sequence[Span]) -> tuple[Span, ...]:
     """
     passage = Passage(moment)
     hidden: list[Span] = []
-    for rule in (labelled, tagged_thoughts, set_off_thoughts, whispers, narrated_thoughts):
+    for rule in (labelled, tagged_thoughts, set_off_thoughts, whispers, narrators_mind, narrated_thoughts):
         # Speakers that were worked out with a thought still in the text might give it away.
         found = whispers(passage, None if hidden else speech) if rule is whispers else rule(passage)
         if found:
             found = joined(found, passage.text)
             hidden = sorted(hidden + _in_the_whole(found, hidden, len(moment.text)), key=lambda span: span.start)
             passage = passage.without(found)
-    return tuple(hidden)
+    # A narrator tells even of what others think, and so knows it.
+    teller = moment.people.narrator if moment.kind == "narration" else None
+    return tuple(known_to(teller, span) for span in hidden) if teller else tuple(hidden)
 
 
 def _in_the_whole(found: Sequence[Span], hidden: Sequence[Span], size: int) -> list[Span]:

@@ -39,6 +39,14 @@ def from_narration(moment: Moment, speech: Sequence[Span]) -> Placing:
     return Placing(tuple(moves), voices=voices, joins=joins, place=place)
 
 
+def with_narrator(narrator: str, moment: Moment, placing: Placing) -> Placing:
+    """Whoever tells a passage knows all that is in it, even if it has them leave, sleep or listen at a door."""
+    moves = [move for move in placing.moves if move.person != narrator]
+    if placing.new_scene or narrator not in moment.company.here:
+        moves.append(Move(narrator, "here", TELLS))
+    return placing._replace(moves=tuple(moves))
+
+
 def _is_book(moment: Moment) -> bool:
     """Role-play says when people come and go, whereas a book lets them fade in and out of notice."""
     if len(moment.past) < _BOOK or any(e.given or e.kind in ("line", "enter", "leave") for e in moment.past):
@@ -61,10 +69,9 @@ def _signs(moment: Moment, narrative: Narrative, voices: Sequence[str], *, speec
         elif figure.pronoun == "you" and people.player and figure.real and figure.role != "named":
             signs.setdefault(people.player, SHOWN)
     referents = Referents(moment, narrative)
-    if (
-        people.narrator or narrative.first_person or (book and speech and referents.first_person)
-    ) and referents.narrator:
+    if (narrative.first_person or (book and speech and referents.first_person)) and referents.narrator:
         signs.setdefault(referents.narrator, TELLS)
+    signs.pop(people.narrator or "", None)  # placed by `with_narrator`
     return signs
 
 
@@ -112,7 +119,7 @@ def _there_for(moment: Moment, narrative: Narrative, person: str, book: bool) ->
 
 def _dropped(moment: Moment, narrative: Narrative, signs: dict[str, str]) -> Iterator[Move]:
     """Those of whom there has been no sign since the last conversation ended, or for a long while."""
-    quiet = set(moment.company.here).difference(signs, [moment.people.player])
+    quiet = set(moment.company.here).difference(signs, [moment.people.player, moment.people.narrator])
     if not quiet or not narrative.utterances:
         return
     lull = _lead(narrative)

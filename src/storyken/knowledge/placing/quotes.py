@@ -185,7 +185,11 @@ def _next_to_speak(moment: Moment, turns: list[str | None], first: bool) -> str 
     candidates += turns[-2:-1]
     if turns and turns[-1] and len(company.here) == 2:
         candidates += company.here - {turns[-1]} if turns[-1] in company.here else ()
-    addressed = read(people, moment.text).addressed if first else ()
+    if people.narrator and turns[-1:] != [None] and len({*turns[-4:]} - {None, people.narrator}) == 1:
+        candidates.append(people.narrator)  # only one other has been speaking, and it is to the teller
+    # People seldom speak of themselves by name.
+    own = read(people, moment.text)
+    addressed = (*own.addressed, *own.discussed) if first else ()
     for person in candidates:
         within_reach = person in company.here or person in company.hearing or not first
         if person and within_reach and person not in turns[-1:] and person not in addressed:

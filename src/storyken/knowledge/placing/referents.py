@@ -41,7 +41,7 @@ class Referents:
         for person in dict.fromkeys(f.person for f in reversed(upto) if f.role in SUBJECTS and not f.afar):
             if self._fits(person, figure.pronoun, unknown=True):
                 return person
-        candidates = [likely, *self._recent]
+        candidates = [likely, *(person for person in self._recent if person not in self._narrative.discussed)]
         known = next((person for person in candidates if self._fits(person, figure.pronoun)), None)
         return known or (likely if self._fits(likely, figure.pronoun, unknown=True) else None)
 

@@ -2,12 +2,12 @@
 
 from pydantic import Field
 
-from storyken.library.library import Library
+from storyken.library.library import Format, Library
 from storyken.library.results import Imported
 from storyken.library.story import Story
 from storyken.library.world import World
 from storyken.server.routing import STORY, WORLD, Fields, Topic
-from storyken.story.fields import Id, Name
+from storyken.story.fields import Id, Name, Text
 
 topic = Topic("Export and import")
 
@@ -16,7 +16,11 @@ class ImportOptions(Fields):
     name: Name | None = Field(default=None, description="The file's name, which hints at its format and title.")
     title: Name | None = None
     player: Name | None = Field(default=None, description="Which speaker is the player.")
-    into: Id | None = Field(default=None, description="The id of a story to append the events to.")
+    into: Id | None = Field(default=None, description="The id of a story to append the events to, or to revise.")
+    format: Format | None = Field(default=None, description="If left out, the content tells.")
+    cast: Text | None = Field(default=None, description="A manuscript's cast, as in `Mira Vale=Mira=the Captain,Oren`.")
+    narrator: Name | None = Field(default=None, description="Who tells a manuscript in the first person.")
+    update: bool = Field(default=False, description="Revise the story that holds an earlier draft of this `name`.")
 
 
 @topic.route("GET", f"{STORY}/export")
@@ -33,9 +37,9 @@ def export_world(world: World) -> bytes:
 
 @topic.route("POST", "/v1/import")
 def import_file(library: Library, query: ImportOptions, body: bytes) -> Imported:
-    """Import an export, a transcript or JSON Lines of events
+    """Import an export, a transcript, JSON Lines of events or a manuscript
 
     The body is the file itself, not a form.
     """
     into = library.story_by_id(query.into) if query.into else None
-    return library.import_data(body, name=query.name, title=query.title, player=query.player, into=into)
+    return library.import_data(body, **query.sent() | {"into": into})

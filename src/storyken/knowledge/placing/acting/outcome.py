@@ -231,7 +231,12 @@ class Outcome:
         staying = [person for person, sense in self._there.items() if sense != "away" and person not in going]
         last = max(going.values(), key=lambda deed: (deed.line, deed.stop))
         together = len(going) > 1 and not any(map(self._is_here, staying))
-        if not self._stays_behind(last) and (self._story_follows or together or self._carries_on_elsewhere(last)):
+        if self._moment.kind == "narration" and (teller := self._moment.people.narrator):
+            along = teller in going  # the story goes wherever its teller does, and nowhere else
+        else:
+            along = not self._stays_behind(last)
+            along = along and (self._story_follows or together or self._carries_on_elsewhere(last))
+        if along:
             if staying or len(going) > 1:
                 self.begin_scene(scenes.moved(self._moment, going, "the story goes with them"))
         elif staying or last.kind != "go":

@@ -132,7 +132,7 @@ class Actors:
         if n in sentence.names:
             return (sentence.names[n],)
         if word == "i":
-            return self.speaker or player
+            return self.speaker or ((moment.people.narrator,) if moment.people.narrator else player)
         if word == "you":
             others = [person for person in self._nearby() if person != moment.speaker]
             return player if player and player != self.speaker else tuple(others[:1] if self.speaker else ())
@@ -172,6 +172,8 @@ class Actors:
 
     def _one(self, line: int, n: int, pronoun: str, besides: tuple[str, ...]) -> tuple[str, ...]:
         def fits(person: str) -> bool:
+            if person == self._moment.people.narrator and not self.speaker:
+                return False
             return person not in besides and self._gender(person) in (pronoun, None)
 
         first_person = False
@@ -197,15 +199,16 @@ class Actors:
         return tuple(person for person in (*speaker, *named, *others, *self.speaker) if fits(person))[:1]
 
     def _several(self, line: int, n: int, word: str) -> list[str]:
-        there = self.there()
+        teller = None if self.speaker else self._moment.people.narrator
+        there = [person for person in self.there() if person != teller or word == "we"]
         if word not in ("we", "they"):
             rest = word == "others" or self._sentences[line].words[n + 1] == "else"
             return [person for person in there if not rest or person not in self.speaker]
         for sentence, subject in self._earlier(line, n):
             if len(subject.heads) > 1:
-                return [sentence.names[head] for head in subject.heads if head in sentence.names] + list(
-                    self.speaker if word == "we" else ()
-                )
+                own = self.speaker or filter(None, [self._moment.people.narrator])
+                named = [sentence.names[head] for head in subject.heads if head in sentence.names]
+                return [*named, *(own if word == "we" else ())]
             head = sentence.words[subject.heads[0] if subject.heads else 1]
             if word == "they" and head.endswith("s") and (_is_stranger(head) or not subject.heads):
                 return []
@@ -215,6 +218,7 @@ class Actors:
         if word == "they" and self.speaker and self._moment.people.pronoun(self.speaker[0]) == "they":
             return list(self.speaker)
         named = list(dict.fromkeys([*self.speaker, *(p for p in self._mentioned(line, n) if p in there)]))
+        named += [teller] if teller and word == "we" and teller not in named else []
         return named if len(named) > 1 else there
 
     def _gender(self, person: str) -> str | None:
