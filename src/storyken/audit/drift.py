@@ -61,16 +61,21 @@ def between(one: Sequence[Sample], other: Sequence[Sample], pet_words: Collectio
     return Contrast(_scores(first, second), np.abs(_means(first) - _means(second)) >= _NOTICEABLE)
 
 
-def within(samples: Sequence[Sample], cut: Sequence[range], pet_words: Collection[str]) -> list[Contrast]:
-    """Each stretch against all the rest."""
-    sums = [_sums(samples[stretch.start : stretch.stop], pet_words) for stretch in cut]
-    total = np.sum(sums, axis=0)
-    scores = np.array([_scores(each, total - each) for each in sums])
-    means = np.array([_means(each) for each in sums])
+def within(
+    samples: Sequence[Sample], cut: Sequence[range], pet_words: Collection[str], bar: float
+) -> list[list[Measure]]:
+    """The measures on which each stretch differs from the rest."""
+    sums = np.array([_sums(samples[stretch.start : stretch.stop], pet_words) for stretch in cut])
+    means, total = np.array([_means(each) for each in sums]), sums.sum(axis=0)
     # One odd stretch makes all the others differ from the rest. The middle one, or the earlier of two, is the norm.
     middle = np.argsort(means, axis=0, kind="stable")[[(len(cut) - 1) // 2, len(cut) // 2]].min(axis=0)
-    columns = np.arange(len(MEASURES))
-    return [Contrast(*row) for row in zip(scores, np.abs(means - means[middle, columns]) >= _NOTICEABLE, strict=True)]
+    noticeable = np.abs(means - means[middle, np.arange(len(MEASURES))]) >= _NOTICEABLE
+    odd = np.array(
+        [bool(Contrast(_scores(s, total - s), n).beyond(bar)) for s, n in zip(sums, noticeable, strict=True)]
+    )
+    # For the same reason, those that stand out are tried again, against only those that do not.
+    usual = sums[~odd].sum(axis=0)
+    return [Contrast(_scores(sums[at], usual), noticeable[at]).beyond(bar) if odd[at] else [] for at in range(len(cut))]
 
 
 def _sums(samples: Sequence[Sample], pet_words: Collection[str]) -> Floats:

@@ -25,7 +25,7 @@ _CLAUSE = re.compile(
     r"\b(?:i|you|he|she|we|they|am|is|are|was|were|has|have|had|do|does|did|can|cannot|could|will|would|shall|should"
     r"|may|might|must|\w{2,}ed)\b"
 )
-_LONGEST_FRAGMENT = 5
+_LONGEST_FRAGMENT = 3  # a longer sentence usually has a verb, which only a parser could find
 _MOST_PET_WORDS, _LEAST_USES, _LEAST_RATIO = 8, 3, 2
 _TELLING = 10.8  # a log-likelihood ratio that chance gives once in a thousand
 

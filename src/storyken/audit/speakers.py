@@ -75,7 +75,7 @@ def _in_state(name: str, run: _Run, chorus: Chorus, bar: float) -> Iterator[Drif
     if not _tested(run):
         return
     pets = chorus.pet_words(run.samples)
-    odd = [contrast.beyond(bar) for contrast in drift.within(run.samples, run.cut, pets)]
+    odd = drift.within(run.samples, run.cut, pets, bar)
     if not any(odd):
         return
     apart = {at for stretch, measures in zip(run.cut, odd, strict=True) if measures for at in stretch}
