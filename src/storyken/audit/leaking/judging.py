@@ -6,9 +6,14 @@ from importlib import resources
 
 import numpy as np
 
-from storyken.audit.leaking.echoes import SIGNALS, Echo
+from storyken.audit.leaking.echoes import Echo
 from storyken.audit.leaking.sentences import Sentence
+from storyken.audit.leaking.signals import SIGNALS, signals
+from storyken.audit.leaking.sources import Sources
 from storyken.models.embedder import Vectors
+
+_TELLING = 0.8  # a rare word and a name, or three everyday words
+_MOSTLY_KNOWN = 0.6
 
 
 def method(sentence: Sentence) -> str:
@@ -24,8 +29,16 @@ def _weights(name: str) -> Vectors:
     return np.array([fitted[signal] for signal in (*SIGNALS, "constant")], np.float32)
 
 
-def scores(echo: Echo) -> Vectors:
+def scores(sources: Sources, echo: Echo) -> Vectors:
     """For each span and each secret. Above zero is a leak."""
-    weights = _weights(method(echo.sentence))
-    found: Vectors = (echo.signals @ weights[:-1] + weights[-1]).max(axis=2)
-    return found
+    return weighed(signals(sources, echo), _weights(method(echo.sentence)))
+
+
+def weighed(rows: Vectors, weights: Vectors) -> Vectors:
+    """Whatever the weights, small talk is never a leak, and a telling sentence that is said word for word always is."""
+    signal = dict(zip(SIGNALS, np.moveaxis(rows, -1, 0), strict=True))
+    found = (rows @ weights[:-1] + weights[-1]).max(axis=-1)
+    repeated = (signal["word_for_word"] > 0) & (signal["only_a_clause"] == 0) & (signal["asks"] == 0)
+    repeated &= (signal["mass"] > _TELLING) & (signal["known_cover"] < _MOSTLY_KNOWN)
+    ruled: Vectors = np.where(signal["slight"] > 0, -np.inf, np.where(repeated, np.maximum(found, 1), found))
+    return ruled

@@ -10,13 +10,15 @@ from storyken.models.embedder import Vectors
 from storyken.recall import words
 from storyken.recall.words import Terms
 
-_TELLS = {"everyday": 0.6, "filler": 0.15}  # any other word counts for 1
+FILLER, BUSINESS, EVERYDAY = 0.15, 0.25, 0.6  # any other word counts for 1
+NAME = 0.4  # of someone in the cast
 
 
 @cache
 def _table() -> dict[int, float]:
     lists = tomllib.loads(resources.files(__package__).joinpath("salience.toml").read_text(encoding="utf-8"))
-    return {term: tells for name, tells in _TELLS.items() for term in words.read(lists[name])[0]}
+    kinds = {"everyday": EVERYDAY, "business": BUSINESS, "filler": FILLER}
+    return {term: tells for name, tells in kinds.items() for term in words.read(lists[name])[0]}
 
 
 def salience(terms: Terms, names: set[int], of_a_name: float) -> Vectors:

@@ -10,18 +10,23 @@ import numpy as np
 
 from storyken.audit.case import Case
 from storyken.knowledge.cast import Viewer
-from storyken.models.embedder import Embedding, pieces
+from storyken.models.embedder import Embedding, Vectors, pieces
 from storyken.recall import bits, words
 from storyken.recall.bits import Bits
 from storyken.recall.encoder import Encoder
 from storyken.recall.tokens import SENTENCE
 from storyken.recall.words import Terms
+from storyken.story.columns import Flags
 from storyken.story.events import MARKS
 
 _ABBREVIATED = re.compile(r"\b(?:Mrs?|Ms|Mx|Dr|St|Prof|Capt|[A-HJ-Z])\.\s+$")
 _JOINING = frozenset(["and", "but", "because", "that", "while", "though", "although", "so", "since", "until"])
 _OPEN_QUESTION = re.compile(r"(?:^|[,;:—] ?)\W*(?:(?:and|but|so|then) )?(?:wh(?:o|ose|at|ich|ere|en|y)|how)\b", re.I)
 _TAG = re.compile(r", (?:\w+n['’]t \w+|(?:is|was|did|do|are|were) \w+(?: not)?|right|no|yes|eh)\W*$", re.I)
+_OF_SELF = re.compile(
+    r"\b(?:I\b(?! (?:\w+ )?(?:hear|heard|know|knew|gather|bet|guess|suspect|wonder|saw|see)\b)|[Mm]y\b)"
+)
+_YOU = re.compile(r"\byour?\b", re.I)
 _LONGEST = 80  # words. A text with no full stops is read in stretches.
 _MOST_CLAUSES = 3  # in a run that is tried on its own
 _LEAST_TERMS = 2
@@ -37,7 +42,11 @@ class Sentence:
     terms: Terms
     spans: list[tuple[int, int, int, int]]
     asks: float  # 1 for an open question, a half for one that wants a yes or a no, and 0 for a statement
-    meaning: Bits | None
+    of_self: bool  # the speaker is talking about themselves
+    to_you: bool
+    proper: Flags  # for each term: it is a number, or has a capital that the sentence does not call for
+    set_off: Flags  # it stands alone between marks, as a name does when someone is addressed
+    meaning: Vectors | None
     vectors: Bits | None  # `finer` ones, for each term
 
     @property
@@ -86,10 +95,13 @@ def _sentence(viewer: Viewer, spoken: bool, start: int, text: str, embedding: Em
                 a, b = _trimmed(text, starts[first + (cut[first] in _JOINING)], starts[last])
                 spans[held] = start + a, start + b
     asks = 0.0 if not traits & words.ASKS or _TAG.search(text) else 1.0 if _OPEN_QUESTION.search(text) else 0.5
-    meaning = bits.signs(embedding.parts.sum(axis=0)) if len(embedding.parts) else None
+    meaning = embedding.parts.sum(axis=0) if len(embedding.parts) else None
     vectors = None if embedding.pieces is None else bits.finer(embedding.pieces[sources])
     listed = [(*held, *place) for held, place in spans.items()]
-    return Sentence(viewer, spoken, text, np.array(terms, np.uint32), listed, asks, meaning, vectors)
+    proper = [cut[at][0].isdigit() or (at > 0 and cut[at].lstrip(MARKS)[:1].isupper()) for at in sources]
+    set_off = [(at + 1 == len(cut) or cut[at][-1] == ",") and (at < 2 or cut[at - 1][-1] == ",") for at in sources]
+    manner = asks, bool(_OF_SELF.search(text)), bool(_YOU.search(text)), np.array(proper), np.array(set_off)
+    return Sentence(viewer, spoken, text, np.array(terms, np.uint32), listed, *manner, meaning, vectors)
 
 
 def _starts(text: str) -> list[int]:

@@ -55,6 +55,7 @@ class Sources:
             person: name_terms(people[person], aliases=False) if person in people else name_words(character.name)
             for person, character in gate.cast.characters.items()
         }
+        self.name_terms = set[int]().union(*self.names.values())
 
     def owner(self, text: int) -> str | None:
         origin = self._origin.item(text)
