@@ -50,6 +50,12 @@ def test_a_question_a_denial_or_another_culprit_gives_nothing_away(story, ledger
     assert not found(ledger)
 
 
+def test_one_sentence_of_a_long_secret_is_enough_and_bare_names_are_not(story, ledger):
+    ledger.claims.extend([f"The mill has a cellar that floods. {SECRET}", "Oren is Mira."])
+    say(story, f"{SECRET} Mira greets Oren.")
+    assert [problem.quote for problem in ledger.validate().problems] == [SECRET]
+
+
 def test_a_secret_in_other_words_is_a_warning(real_library):
     story = real_library.create_story(cast=["Mira", "Oren"])
     story.ledger.claims.add("Oren killed the miller.")

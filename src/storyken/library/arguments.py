@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from storyken import limits
+from storyken.story.fields import Id, Name
 
 HitLimit = Annotated[int, Field(ge=1, le=limits.RECALL_HITS)]
 Budget = Annotated[int, Field(ge=limits.LEAST_BUDGET, le=limits.MOST_BUDGET)]
@@ -12,3 +13,5 @@ Turns = Annotated[int, Field(ge=0, le=limits.EVENTS_PER_STORY)]
 Moments = Annotated[int, Field(ge=0, le=limits.RECALL_HITS)]
 ReplyTokens = Annotated[int, Field(ge=1, le=limits.REPLY_TOKENS)]
 Count = Annotated[int, Field(ge=1, le=limits.EVENTS_PER_STORY)]
+People = Annotated[list[Name], Field(min_length=1, max_length=limits.LIST_ITEMS)]
+ChapterOrEvent = Annotated[int, Field(strict=True)] | Id | None

@@ -5,18 +5,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyken.knowledge import claims
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
+from storyken.knowledge.viewpoint import Lore
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory, collector_paused
 from storyken.library.reading import with_notice
-from storyken.library.results import Knower, Knowledge, Quote
+from storyken.library.results import How, Knower, Knowledge, Quote
 from storyken.library.testimony import how_known
 from storyken.recall import evidence, words
 from storyken.recall.encoder import Encoder
+from storyken.recall.entries import Catalogue
 from storyken.recall.evidence import Weighing
 from storyken.recall.query import Query, ask
+from storyken.story.ledger import Claim
 from storyken.story.world import Entry, KnownBy
 
 _ABOUT_IT = 0.3  # the least of a query that a text must cover to be about it at all; less of a long one
@@ -47,17 +51,23 @@ def who_knows(engine: Engine, story: str, text: str, as_of: str | None) -> Knowl
             author = live.lenses.lens(cast.viewer("@author"), as_of)
             telling = _Telling(live, author, encoder, query, text)
             background = list(_background(live, author, encoder, telling.weighing))
+            claimed = _claims(live, encoder, telling.weighing)
             best = max([telling.cover, *(item.cover for item in background)])
+            claimed = _closest(claimed, best)
             least = max(2 * _ABOUT_IT, 0.9 * best)
             background = [item for item in background if item.cover >= least or telling.is_in(item.quote.text)]
             told = telling.cover >= max(min(_ABOUT_IT, 1 / (len(query.terms) + 1)), _NEARLY * best * bool(background))
+            # The ledger's word counts for more than a passage that only comes near.
+            told &= all(telling.cover >= _NEARLY * cover or telling.is_in(c.wording) for cover, c in claimed)
 
             characters = sorted(cast.characters.values(), key=lambda character: character.name)
 
             def answers(split: bool) -> Iterator[Knower | None]:
                 for character in characters:
                     gate = live.lenses.gate(cast.viewer(character.id), as_of)
-                    yield _from_background(gate, background) or (telling.knower(gate, split) if told else None)
+                    knower = _from_background(gate, background) or (telling.knower(gate, split) if told else None)
+                    held = (_from_claim(gate, claim, telling.weighing) for _, claim in claimed)
+                    yield min(filter(None, (knower, *held)), key=lambda way: gate.when(way.since), default=None)
 
             found = list(answers(split=False))
             if told and not any(found):
@@ -92,6 +102,39 @@ def _background(live: LiveStory, author: Lens, encoder: Encoder, weighing: Weigh
         if cover >= _ABOUT_IT:
             quote = Quote(weighing.best_sentence(part.text), sheet=character.name)
             yield _Background(cover, quote, None, part.known_by, character.id)
+
+
+def _claims(live: LiveStory, encoder: Encoder, weighing: Weighing) -> list[tuple[float, Claim]]:
+    """The claims nearest to the query, and how much of it each covers."""
+    approved = {key: claim for key, claim in live.cast.setting.claims.items() if claim.review == "approved"}
+    if not approved:
+        return []
+    index = live.lenses.entries(encoder)
+    catalogue = Catalogue(Lore(list(map(claims.as_entry, approved.values())), {}), index)
+    near = [approved[entry.id] for entry, _ in catalogue.meant(weighing.query)]
+    near = [claim for claim in near if claims.stands(live.timeline, claim)]
+    covers = weighing.cover(index, index.texts.numbers(claim.wording for claim in near))
+    return list(zip(covers.tolist(), near, strict=True))
+
+
+def _closest(claimed: list[tuple[float, Claim]], best: float) -> list[tuple[float, Claim]]:
+    least = max(2 * _ABOUT_IT, 0.9 * max([best, *(cover for cover, _ in claimed)]))
+    return [(cover, claim) for cover, claim in claimed if cover >= least]
+
+
+def _from_claim(gate: Gate, claim: Claim, weighing: Weighing) -> Knower | None:
+    if not claims.holds(gate, claim):
+        return None
+    since = claims.since(gate, claim)
+    if since and since == claim.first_seen and claims.witnessed(gate, claim):
+        position = gate.timeline.position(since)
+        view = gate.timeline.texts.values[gate.sight.text[position]]
+        quote = claim.quote if claim.quote and claim.quote in view else weighing.best_sentence(view)
+        knower = how_known(gate, [(position, quote)])
+        knower.quotes[0].claim = claim.id
+        return knower
+    how: How = "learned" if since else "background"
+    return Knower(gate.viewer.name, since, how, None, [Quote(claim.wording, claim=claim.id)])
 
 
 def _from_background(gate: Gate, background: list[_Background]) -> Knower | None:

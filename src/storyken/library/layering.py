@@ -31,7 +31,7 @@ def begin(
 
     def known(character: Character, setting: Setting) -> str | None:
         bare = not (character.aliases or character.pronouns or character.groups or character.sheet)
-        bare = bare and not character.traits and character.learns is None
+        bare = bare and not character.traits and character.learns is None and character.spine is None
         if character.id:
             return character.id if bare and character.id in setting.characters else None
         return setting.roster.one(character.name) if bare and setting.roster.matching(character.name) else None

@@ -1,22 +1,66 @@
-"""`story.ledger`."""
+"""`story.ledger`: what the author holds to be so, who else holds it, and plain questions about the story."""
 
+from collections.abc import Sequence
+
+from pydantic import StrictBool
+
+from storyken import limits
+from storyken.errors import ConflictError
+from storyken.library.arguments import ChapterOrEvent, Count, People
 from storyken.library.engine import Engine
-from storyken.library.ledgering.parts import Claims, Relations, States
-from storyken.library.ledgering.problems import Problem, Validation
+from storyken.library.ledgering import querying, standing, writing
+from storyken.library.ledgering.parts import Claims, Relations, States, moment, subject_of
+from storyken.library.ledgering.results import (
+    Irony,
+    LedgerClaim,
+    Problem,
+    Proposals,
+    Quiet,
+    SharedScene,
+    StateAsOf,
+    Step,
+    Validation,
+)
 from storyken.library.ledgering.validating import problems
 from storyken.recall.encoder import Encoder
+from storyken.recall.index import Progress
+from storyken.story.fields import Id, Name, checked
+from storyken.story.ledger import Holding, Review
 
 __all__ = ["Ledger", "Problem", "problems"]
 
 
+def _several(names: object, what: str) -> list[str]:
+    return list(dict.fromkeys(checked(People, [names] if isinstance(names, str) else names, what)))
+
+
 class Ledger:
+    """Everything that it returns is for the author alone."""
+
     def __init__(self, engine: Engine, story: str) -> None:
         self._engine, self._story = engine, story
         self.claims, self.states = Claims(engine, story), States(engine, story)
         self.relations = Relations(engine, story)
 
+    def release(self, claim: str, to: str | Sequence[str], at: str | None = None) -> LedgerClaim:
+        """Give a claim to characters, `#Groups` or the `reader`, from the event `at` on: by default the latest."""
+        people, at = _several(to, "to"), checked(Id | None, at, "at")
+        with self._engine.changing(self._story, "release claim") as draft:
+            old, events = self.claims.stored(draft.live, claim), draft.live.timeline.events
+            if old.review != "approved":
+                raise ConflictError(f"The claim {claim!r} is {old.review}. Approve it before releasing it.")
+            given = (Holding(who=person, since=at or (events[-1].id if events else None)) for person in people)
+            released = writing.update(draft, [(old, {"held_by": [*old.held_by, *given]})])
+        return self.claims.written(released)[0]
+
+    def state(self, subject: str, *, as_of: str | None = None) -> StateAsOf:
+        """How a character, place or institution stands, with all that the gate can tell of who knows what."""
+        with self._engine.reading(self._story) as live:
+            then, which = moment(live, as_of), subject_of(live, checked(Name, subject, "subject"))
+            return standing.state_as_of(then, which, then.in_force(which))
+
     def validate(self) -> Validation:
-        """Leaked secrets, states that know too much, claims that contradict, and anchors that dangle."""
+        """Find leaked secrets, states that know too much, claims that contradict, and anchors that dangle."""
 
         def work(encoder: Encoder, warnings: list[str]) -> Validation:
             with self._engine.reading(self._story) as live:
@@ -24,3 +68,61 @@ class Ledger:
             return Validation(all(problem.severity != "error" for problem in found), found, warnings)
 
         return self._engine.encoders.run(work)
+
+    def propose(
+        self,
+        first: str | None = None,
+        last: str | None = None,
+        *,
+        organizer: bool = False,
+        progress: Progress | None = None,
+    ) -> Proposals:
+        """Draw claims from these events, or all. Rules find attributes and deaths, and the `organizer` the rest."""
+        from storyken.library.ledgering.proposing import propose  # rules that read text are slow to import
+
+        first, last = checked(Id | None, first, "first"), checked(Id | None, last, "last")
+        return propose(self._engine, self._story, first, last, checked(StrictBool, organizer, "organizer"), progress)
+
+    def approve(self, claims: str | Sequence[str]) -> Sequence[LedgerClaim]:
+        """Have proposals count, all or none."""
+        return self._review(claims, "approved")
+
+    def reject(self, claims: str | Sequence[str]) -> Sequence[LedgerClaim]:
+        """Turn proposals down, all or none. They are kept, so that they are never proposed again."""
+        return self._review(claims, "rejected")
+
+    def scenes(
+        self, people: str | Sequence[str], *, before: int | str | None = None, after: int | str | None = None
+    ) -> Sequence[SharedScene]:
+        """The scenes in which these people are all present at once. A bound is a chapter's number or an event's id."""
+        before, after = checked(ChapterOrEvent, before, "before"), checked(ChapterOrEvent, after, "after")
+        with self._engine.reading(self._story) as live:
+            return querying.scenes(live, _several(people, "people"), before, after)
+
+    def irony(self, character: str, *, as_of: str | None = None, limit: int = limits.DEFAULT_MISSED) -> Irony:
+        """What the reader knows and a character does not: claims, and the latest `limit` passages that they missed."""
+        character, limit = checked(Name, character, "character"), checked(Count, limit, "limit")
+        with self._engine.reading(self._story) as live:
+            return querying.irony(moment(live, as_of), character, limit)
+
+    def quiet(self, passages: int = limits.DEFAULT_QUIET, *, as_of: str | None = None) -> Sequence[Quiet]:
+        """The setups and motifs that are not paid off, and that none of the last so many passages touches."""
+        passages = checked(Count, passages, "passages")
+
+        def work(encoder: Encoder, _: list[str]) -> list[Quiet]:
+            with self._engine.reading(self._story) as live:
+                return querying.quiet(moment(live, as_of), encoder, passages)
+
+        return self._engine.encoders.run(work)
+
+    def drift(self, subject: str) -> Sequence[Step]:
+        """How a character, place or institution changes from state to state."""
+        with self._engine.reading(self._story) as live:
+            return standing.drift(live, checked(Name, subject, "subject"))
+
+    def _review(self, claims: str | Sequence[str], review: Review) -> Sequence[LedgerClaim]:
+        keys = list(dict.fromkeys(checked(list[Id], [claims] if isinstance(claims, str) else claims, "claims")))
+        with self._engine.changing(self._story, "review claims") as draft:
+            changes = [(self.claims.stored(draft.live, key), {"review": review}) for key in keys]
+            reviewed = writing.update(draft, changes)
+        return self.claims.written(reviewed)

@@ -76,7 +76,7 @@ class Revised:
 
 @dataclass(slots=True)
 class Quote:
-    """Words that a character perceived or holds, and the event, entry, sheet or memory that they are from."""
+    """Words that a character perceived or holds, and the event, entry, sheet, memory or claim that they are from."""
 
     text: str
     event: str | None = None
@@ -84,6 +84,7 @@ class Quote:
     entry: str | None = None
     sheet: str | None = None  # whose
     memory: str | None = None
+    claim: str | None = None
 
 
 @dataclass(slots=True)

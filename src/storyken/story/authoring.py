@@ -47,7 +47,7 @@ def identified(setting: Setting, parts: Sequence[Part]) -> list[Part]:
 
 
 def updated(setting: Setting, part: Part, changes: Mapping[str, object]) -> Part:
-    """The stored form of a part with some fields changed. A sheet changes part by part, and so do traits."""
+    """The stored form of a part with some fields changed. A sheet, traits and a spine change part by part."""
     if changes.get("id", part.id) != part.id:
         raise InvalidInputError("An id cannot be changed.")
     fields = part.model_dump() | dict(changes)
@@ -55,6 +55,8 @@ def updated(setting: Setting, part: Part, changes: Mapping[str, object]) -> Part
         fields["sheet"] = _merged_sheet(part, sheet)
     if isinstance(part, Character) and isinstance(traits := changes.get("traits"), Mapping):
         fields["traits"] = {**part.traits, **traits}
+    if isinstance(part, Character) and part.spine and isinstance(spine := changes.get("spine"), Mapping):
+        fields["spine"] = {**part.spine.model_dump(), **spine}
     revised: Part = checked(type(part), fields, kind_of(part))
     if isinstance(part, Character) and isinstance(revised, Character):
         taken = {fold(character.name) for character in setting.characters.values()} - {fold(part.name)}

@@ -43,6 +43,10 @@ Traits = Annotated[
         help="How far they are from average, from -3 to 3, such as courage=-2. 0 removes it.",
     ),
 ]
+Spine = Annotated[
+    list[str] | None,
+    typer.Option(metavar="PART=TEXT", help="Their goal, hidden desire, fear, lie or voice, such as fear=Deep water."),
+]
 Learns = Annotated[
     Literal["yes", "no", "auto"] | None,
     typer.Option(metavar="WHEN", help="Whether they form memories: yes, no, or auto for once they have a real part."),
@@ -66,8 +70,12 @@ def _pairs(values: Iterable[str] | None, form: str) -> Iterator[tuple[str, str]]
     for value in values or ():
         title, equals, rest = value.partition("=")
         if not equals or not title.strip():
-            raise InvalidInputError(f"{value[:40]!r} does not say which part of the sheet it is for. Write {form}.")
+            raise InvalidInputError(f"{value[:40]!r} does not say which part it is for. Write {form}.")
         yield title.strip(), rest
+
+
+def _spine(parts: list[str] | None) -> dict[str, str] | None:
+    return {name.casefold(): text for name, text in _pairs(parts, "--spine PART=TEXT")} or None
 
 
 def _sheet(texts: list[str] | None, known_by: list[str] | None, drop: list[str] | None = None) -> object:
@@ -96,6 +104,7 @@ def _sheet_view(held: "Story | World", character: "Character") -> list[str | Tab
         "Pronouns": character.pronouns,
         "Groups": ", ".join(character.groups),
         "Traits": ", ".join(f"{trait} {distance:+g}" for trait, distance in character.traits.items()),
+        **{name.title(): text for name, text in character.spine or ()},
         "Learns": {True: "yes", False: "no", None: ""}[character.learns],
     }
     view: list[str | Table] = [Table.of(fields)]
@@ -116,6 +125,7 @@ def add(
     sheet: Sheet = None,
     known_by: KnownBy = None,
     traits: Traits = None,
+    spine: Spine = None,
     learns: Learns = None,
     id: OwnId = None,
 ) -> Report:
@@ -125,7 +135,7 @@ def add(
         id=id, groups=listed(groups), aliases=listed(aliases), pronouns=pronouns, sheet=_sheet(sheet, known_by)
     )
     mind = _mind(traits, None if learns == "auto" else learns)
-    return _described(held, held.characters.add(name, **fields, **mind))
+    return _described(held, held.characters.add(name, **fields, **mind, **given(spine=_spine(spine))))
 
 
 @topic.command("create")
@@ -182,6 +192,7 @@ def update(
     sheet: Sheet = None,
     known_by: KnownBy = None,
     traits: Traits = None,
+    spine: Spine = None,
     learns: Learns = None,
     drop: Annotated[list[str] | None, typer.Option(metavar="PART", help="Take a part off the sheet.")] = None,
 ) -> Report:
@@ -196,6 +207,7 @@ def update(
         aliases=listed(aliases),
         pronouns=pronouns,
         sheet=_sheet(sheet, known_by, drop),
+        spine=_spine(spine),
         **_mind(traits, learns),
     )
     held = holder(shell, key, world)

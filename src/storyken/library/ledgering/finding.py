@@ -1,11 +1,13 @@
 """Where a story tells or touches something that the author put in their own words."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from storyken.audit.leaking.sentences import split
 from storyken.knowledge.viewpoint import Person
 from storyken.library.live import LiveStory
 from storyken.models.embedder import pieces
@@ -14,13 +16,13 @@ from storyken.recall.corpus import name_terms
 from storyken.recall.encoder import Encoder
 from storyken.recall.index import Index
 from storyken.recall.query import ask
-from storyken.recall.tokens import SENTENCE
 from storyken.story.columns import Ints
-from storyken.story.events import MARKS
 
 _TELLS, _TOUCHES = 0.8, 0.65  # how much of a statement a text must hold, names aside
 _DENIAL_REACH = 4  # words
+_PRONOUN_REACH = 3  # events
 _DENIALS = frozenset(words.stems("not no never nobody neither nor if whether"))
+_TITLES = frozenset(words.read("mr mrs ms miss mx dr sir")[0])
 _SELF = frozenset(words.stems("I me my mine we our"))
 _OTHERS = frozenset(words.stems("he him his she her they them their you your"))
 
@@ -55,10 +57,10 @@ class Finder:
         if len(terms):
             holders = self.corpus.index.postings.lookup(terms)[1]
             passages = passages[np.isin(self.corpus.text, np.flatnonzero(np.bincount(holders) == len(terms)))]
-        phrase = f" {' '.join(stems)} "
+        phrase = _phrase(key)
         for position in self.positions(passages)[::-1].tolist():
             text = texts[self.gate.sight.text[position]]
-            if phrase in f" {' '.join(words.stems(text))} " if stems else key in text:
+            if phrase in _phrase(text) if stems else key in text:
                 yield position
 
 
@@ -68,9 +70,16 @@ class Statement:
     def __init__(self, finder: Finder, text: str) -> None:
         self._finder, query = finder, ask(text, finder.encoder)
         terms = query.terms.tolist()
-        self._people = [names for names in finder.names.values() if not names.isdisjoint(query.mentions)]
-        named = set[int]().union(*self._people)
-        own = np.array([at for at, term in enumerate(terms) if term not in named] or range(len(terms)), np.intp)
+        # A surname may stand for several people, and any of them will do.
+        called: defaultdict[frozenset[int], set[int]] = defaultdict(set)
+        for names in finder.names.values():
+            called[frozenset(names.intersection(query.mentions))] |= names
+        self._people = [names for used, names in called.items() if used and not any(used < other for other in called)]
+        named = _TITLES.union(*self._people)
+        own = np.array([at for at, term in enumerate(terms) if term not in named], np.intp)
+        # One that is all names, as in "Ash is Rook", is told only by its very words.
+        self._phrase = "" if len(own) else _phrase(text)
+        own = own if len(own) else np.arange(len(terms))
         self._terms = {terms[at] for at in own}
         self._denied = not _DENIALS.isdisjoint(words.stems(text))
         weight = np.full(len(own), 1 / max(1, len(own)), np.float32)
@@ -82,7 +91,8 @@ class Statement:
         for position in self._holding(self._finder.positions(self._weighing.passages), _TELLS):
             speaker = timeline.events[position].details.speaker
             text = timeline.texts.values[self._finder.gate.sight.text[position]]
-            if telling := self.told_in(text, speaker and cast.identify(speaker)):
+            before = " ".join(event.text for event in timeline.events[max(0, position - _PRONOUN_REACH) : position])
+            if telling := self.told_in(text, speaker and cast.identify(speaker), before=before):
                 yield position, telling
 
     def touched(self, also: Ints) -> list[int]:
@@ -100,11 +110,13 @@ class Statement:
             if cover >= _TELLS
         ]
 
-    def told_in(self, text: str, owner: str | None, about_owner: bool = False) -> Telling | None:
+    def told_in(self, text: str, owner: str | None, about_owner: bool = False, before: str = "") -> Telling | None:
         """`owner` is whose words these are. A sheet is about its owner even where it does not name them."""
-        sentences = [match[0].strip(MARKS.replace(".", "")) for match in SENTENCE.finditer(text)]
+        sentences = [text[start:stop] for start, stop in split(text)]
         sentences = [s for s in sentences if not self._terms.isdisjoint(words.read(s)[0]) or len(sentences) == 1]
-        sentences = [s for s in sentences if s and not evidence.only_asks(s) and not self._denies(s)]
+        sentences = [
+            s for s in sentences if self._phrase in _phrase(s) and not evidence.only_asks(s) and not self._denies(s)
+        ]
         index, found = self._finder.others, None
         for sentence, cover in zip(sentences, self._cover(index, index.texts.numbers(sentences)), strict=True):
             if cover < _TELLS:
@@ -115,7 +127,7 @@ class Statement:
             unnamed = [names for names in self._people if names.isdisjoint(said)]
             # A pronoun may stand for one person, but a single word and a pronoun tell nothing.
             meant = len(unnamed) == 1 and len(self._terms) > 1 and bool(stems & _OTHERS)
-            if unnamed and not (meant and unnamed[0] & _mentions(text)):
+            if unnamed and not (meant and unnamed[0] & _mentions(f"{before} {text}")):
                 continue
             if (close := self._is_close(sentence)) and not unnamed:
                 return Telling(sentence, True)
@@ -150,6 +162,10 @@ class Statement:
 
     def _cover(self, index: Index, texts: Sequence[int]) -> list[float]:
         return self._weighing.cover(index, texts).tolist() if texts and self._terms else [0.0] * len(texts)
+
+
+def _phrase(text: str) -> str:
+    return f" {' '.join(words.stems(text))} "
 
 
 def _mentions(text: str) -> set[int]:

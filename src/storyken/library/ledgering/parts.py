@@ -9,7 +9,8 @@ from storyken.knowledge import claims
 from storyken.library.engine import Engine
 from storyken.library.layering import Layer
 from storyken.library.ledgering import writing
-from storyken.library.ledgering.showing import LedgerClaim, LedgerRelation, LedgerState, Moment
+from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState
+from storyken.library.ledgering.showing import Moment
 from storyken.library.live import LiveStory
 from storyken.library.parts import find
 from storyken.story.fields import Id, Model, Name, checked
@@ -51,13 +52,13 @@ class LedgerParts(ABC, Generic[P, S]):
 
     def get(self, key: str, *, as_of: str | None = None) -> S:
         with self._engine.reading(self._story) as live:
-            return self._shown(moment(live, as_of), self._find(live, key))
+            return self._shown(moment(live, as_of), self.stored(live, key))
 
     def update(self, key: str, /, **changes: Any) -> S:
         """Change only the fields given."""
         with self._engine.changing(self._story, f"update {self._kind}") as draft:
-            updated = writing.update(draft, [(self._find(draft.live, key), changes)])
-        return self._written(updated)[0]
+            updated = writing.update(draft, [(self.stored(draft.live, key), changes)])
+        return self.written(updated)[0]
 
     def remove(self, key: str) -> None:
         """A relation that names it lies dormant from then on."""
@@ -69,7 +70,7 @@ class LedgerParts(ABC, Generic[P, S]):
     @abstractmethod
     def _shown(self, moment: Moment, part: P) -> S: ...
 
-    def _find(self, live: LiveStory, key: str) -> P:
+    def stored(self, live: LiveStory, key: str) -> P:
         return cast(P, find(live.cast.setting, self._kind, key))
 
     def _fields(self, part: object) -> object:
@@ -80,9 +81,9 @@ class LedgerParts(ABC, Generic[P, S]):
     def _add(self, parts: Sequence[P]) -> Sequence[S]:
         with self._engine.changing(self._story, f"add {self._kind}") as draft:
             added = writing.add(draft, parts)
-        return self._written(added)
+        return self.written(added)
 
-    def _written(self, parts: Sequence[P]) -> Sequence[S]:
+    def written(self, parts: Sequence[P]) -> Sequence[S]:
         writing.index(self._engine, self._story, parts)
         with self._engine.reading(self._story) as live:
             now = Moment(live)

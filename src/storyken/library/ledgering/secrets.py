@@ -6,10 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from storyken.audit.findings import Proof
+from storyken.audit.leaking.sentences import split
 from storyken.library.ledgering.finding import Finder, Statement
-from storyken.library.ledgering.problems import Problem, proof
+from storyken.library.ledgering.results import Problem, proof
 from storyken.library.ledgering.spans import Spans
+from storyken.recall import words
 from storyken.story.ledger import Claim
+
+_LEAST_TERMS = 3
 
 
 class _Secret(NamedTuple):
@@ -38,19 +42,25 @@ def leaked(story: Spans, finder: Finder) -> Iterator[Problem]:
     carriers = list(_carriers(story)) if any(secret.until is None for secret in secrets) else []
     numbers = np.array(finder.others.texts.numbers(carrier.proof.text for carrier in carriers), np.intp)
     finder.others.include(numbers)
-    for secret in secrets:
-        statement, key = Statement(finder, secret.proof.text), secret.proof.id or ""
-        for position, (words, sure) in statement.told():
+    for secret, sentence in ((secret, sentence) for secret in secrets for sentence in _sentences(secret.proof.text)):
+        statement, key = Statement(finder, sentence), secret.proof.id or ""
+        for position, (quote, sure) in statement.told():
             if secret.until is None or position < secret.until:
                 event, early = story.live.timeline.events[position].id, " before it is let out" * bool(secret.until)
                 why = f"The text {'gives' if sure else 'may give'} away {secret.what}{early}."
-                yield Problem("leaked_secret", key, why, "error" if sure else "warning", event, words, [secret.proof])
+                yield Problem("leaked_secret", key, why, "error" if sure else "warning", event, quote, [secret.proof])
         for carrier in (carriers[at] for at in (statement.likely(numbers) if secret.until is None else ())):
             about_owner = carrier.proof.kind != "memory"
             if telling := statement.told_in(carrier.proof.text, carrier.owner, about_owner):
                 why = f"{carrier.what} {'gives' if telling.sure else 'may give'} away {secret.what}."
                 evidence = [secret.proof, Proof(carrier.proof.kind, carrier.proof.id, telling.words)]
                 yield Problem("leaked_secret", key, why, "error" if telling.sure else "warning", evidence=evidence)
+
+
+def _sentences(text: str) -> list[str]:
+    """Each sentence of a secret is one, unless it is too slight to tell anything alone."""
+    sentences = [text[start:stop] for start, stop in split(text)]
+    return [s for s in sentences if len(words.read(s)[0]) >= _LEAST_TERMS] or sentences
 
 
 def _secrets(story: Spans) -> Iterator[_Secret]:

@@ -1,87 +1,22 @@
 """The ledger as the author reads it: people by name, and who holds what at one moment."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 from storyken.knowledge import claims
 from storyken.knowledge.gate import Gate
+from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState
 from storyken.library.live import LiveStory
 from storyken.story.fields import Model
-from storyken.story.ledger import READER, WITNESSES, Claim, ClaimKind, Holding, Relation, RelationKind, Review, State
+from storyken.story.ledger import READER, WITNESSES, Claim, Relation, State
+from storyken.story.names import fold
 
 
-@dataclass(slots=True)
-class LedgerClaim:
-    """`held_by` is as it was written. `holders` and `reader` are what the gate makes of it at the moment asked for.
-
-    It is `author_only` if nobody holds it then, and `valid` if it is so then. It is not `anchored` while the event that
-    it is first seen in, or valid from, is rewound.
-    """
-
-    id: str
-    kind: ClaimKind
-    text: str
-    held_by: list[Holding]
-    first_seen: str | None
-    quote: str
-    status: Literal["dormant", "paid_off", "contradicted"]
-    keys: list[str]
-    subject: str | None
-    attribute: str | None
-    value: str | None
-    valid_from: str | None
-    valid_until: str | None
-    participants: list[str]
-    cause: str
-    cause_withheld: bool
-    review: Review
-    holders: list[str]
-    reader: bool
-    author_only: bool
-    valid: bool
-    anchored: bool
-
-
-@dataclass(slots=True)
-class LedgerState:
-    """A state as it was written. It is not `anchored` while the event at which it begins is rewound."""
-
-    id: str
-    subject: str
-    of: Literal["character", "place", "institution"]
-    title: str | None
-    valid_from: str | None
-    valid_until: str | None
-    disposition: str
-    knows: list[str]
-    must_not_know: list[str]
-    reader_knows: list[str]
-    author_knows: list[str]
-    motifs: list[str]
-    warnings: list[str]
-    voice_rules: list[str]
-    in_force: bool
-    anchored: bool
-
-
-@dataclass(slots=True)
-class LedgerRelation:
-    """It is not `anchored` while one of its ends is rewound or removed."""
-
-    id: str
-    kind: RelationKind
-    source: str
-    target: str
-    held_open: bool
-    note: str
-    anchored: bool
-
-
-def _same(shape: Any, part: Model) -> dict[str, Any]:
+def _same(shape: Any, part: Model, **otherwise: object) -> dict[str, Any]:
     """The fields that a result shares with the part that it shows."""
     values = {field.name: vars(part)[field.name] for field in fields(shape) if field.name in vars(part)}
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()} | otherwise
 
 
 class Moment:
@@ -101,6 +36,24 @@ class Moment:
     def characters(self) -> list[Gate]:
         return sorted(map(self.gate, self.cast.characters), key=lambda gate: gate.viewer.name)
 
+    @cached_property
+    def claims(self) -> list[Claim]:
+        """Those that count."""
+        timeline = self.live.timeline
+        return [c for c in self.setting.claims.values() if c.review == "approved" and claims.stands(timeline, c)]
+
+    @cached_property
+    def _worded(self) -> dict[str, Claim]:
+        return {fold(claim.text): claim for claim in self.claims}
+
+    def meant(self, line: str) -> Claim | None:
+        """The claim that a line of a state's list stands for: by its id, or by its very words."""
+        return self.setting.claims.get(line) or self._worded.get(fold(line))
+
+    def key(self, line: str) -> str:
+        """The same for two lines that say the same."""
+        return claim.id if (claim := self.meant(line)) else fold(line)
+
     def name(self, person: str) -> str:
         """In a form that can be written back."""
         if person in (READER, WITNESSES) and not self.live.cast.roster.matching(person[1:]):
@@ -117,7 +70,7 @@ class Moment:
         reader = claims.holds(self.gate(READER), claim)
         held_by = [holding.model_copy(update={"who": self.name(holding.who)}) for holding in claim.held_by]
         return LedgerClaim(
-            **_same(LedgerClaim, claim) | {"held_by": held_by},
+            **_same(LedgerClaim, claim, held_by=held_by),
             holders=holders,
             reader=reader,
             author_only=not holders and not reader,
@@ -132,7 +85,7 @@ class Moment:
 
     def state(self, state: State) -> LedgerState:
         return LedgerState(
-            **_same(LedgerState, state) | ({"subject": self.name(state.subject)} if state.of == "character" else {}),
+            **_same(LedgerState, state, subject=self.name(state.subject) if state.of == "character" else state.subject),
             in_force=self.in_force(state.subject) is state,
             anchored=state.valid_from is None or state.valid_from in self.live.timeline.by_id,
         )
@@ -141,6 +94,6 @@ class Moment:
         remembers = relation.kind == "remembers" and not self.exists(relation.source)
         person = self.live.cast.name(relation.source) if remembers else None
         return LedgerRelation(
-            **_same(LedgerRelation, relation) | {"source": person or relation.source},
+            **_same(LedgerRelation, relation, source=person or relation.source),
             anchored=bool(person or self.exists(relation.source)) and self.exists(relation.target),
         )

@@ -10,7 +10,7 @@ from storyken.knowledge import claims
 from storyken.library.ledgering.showing import Moment
 from storyken.library.live import LiveStory
 from storyken.story.columns import Ints
-from storyken.story.ledger import Claim, State
+from storyken.story.ledger import State
 from storyken.story.names import fold
 
 
@@ -28,9 +28,6 @@ class Spans(Moment):
     def __init__(self, live: LiveStory) -> None:
         super().__init__(live)
         self.author, self.size = self.gate("@author"), len(live.timeline)
-        self.claims = [
-            c for c in self.setting.claims.values() if c.review == "approved" and claims.stands(live.timeline, c)
-        ]
 
     def until(self, event: str | None) -> int:
         """An end that is not given, or is rewound, has not come."""
@@ -53,14 +50,6 @@ class Spans(Moment):
         """The story as of the last event of a state."""
         rank = max(0, span.start, span.stop - 1)
         return Moment(self.live, self.live.timeline.events[self._told.item(rank)].id) if self.size else self
-
-    def meant(self, line: str) -> Claim | None:
-        """The claim that a line of a state's list stands for: by its id, or by its very words."""
-        return self.setting.claims.get(line) or self._worded.get(fold(line))
-
-    @cached_property
-    def _worded(self) -> dict[str, Claim]:
-        return {fold(claim.text): claim for claim in self.claims}
 
     @cached_property
     def _told(self) -> Ints:

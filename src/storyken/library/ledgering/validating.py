@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from storyken.audit.findings import Proof, Severity
+from storyken.audit.stated.values import agree, attribute_of
 from storyken.knowledge import claims
+from storyken.knowledge.cast import Cast
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
 from storyken.library.ledgering import secrets
 from storyken.library.ledgering.finding import Finder, Statement
-from storyken.library.ledgering.problems import Problem, ProblemType, proof
+from storyken.library.ledgering.results import Problem, ProblemType, proof
 from storyken.library.ledgering.spans import Span, Spans
 from storyken.library.ledgering.writing import words_of
 from storyken.library.live import LiveStory
@@ -30,10 +32,10 @@ def problems(live: LiveStory, encoder: Encoder) -> list[Problem]:
     return sorted(found, key=lambda problem: problem.severity != "error")
 
 
-def matter(story: Spans, claim: Claim) -> tuple[str, str]:
+def matter(cast: Cast, claim: Claim) -> tuple[str, str]:
     """What a typed claim is about, however its subject is named."""
-    people = story.cast.roster.matching(claim.subject or "")
-    return people[0] if len(people) == 1 else fold(claim.subject or ""), fold(claim.attribute or "")
+    people = cast.roster.matching(claim.subject or "")
+    return people[0] if len(people) == 1 else fold(claim.subject or ""), attribute_of(claim.attribute or "")
 
 
 def _contradictions(story: Spans) -> Iterator[Problem]:
@@ -42,13 +44,13 @@ def _contradictions(story: Spans) -> Iterator[Problem]:
     groups: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
     for claim in sorted(story.claims, key=lambda claim: story.author.when(claim.valid_from)):
         if claim.attribute and claim.status != "contradicted":
-            groups[matter(story, claim)].append(claim)
-    for group in groups.values():
+            groups[matter(story.cast, claim)].append(claim)
+    for (_, attribute), group in groups.items():
         lasting: list[Claim] = []
         for claim in group:
             start = story.author.when(claim.valid_from)
             lasting = [other for other in lasting if story.until(other.valid_until) > start]
-            rivals = (other for other in lasting if fold(other.value or "") != fold(claim.value or ""))
+            rivals = (other for other in lasting if not agree(attribute, other.value or "", claim.value or ""))
             if other := next((other for other in rivals if frozenset((other.id, claim.id)) not in settled), None):
                 settled.add(frozenset((other.id, claim.id)))
                 why = (
@@ -108,9 +110,9 @@ class _StateCheck:
 
     def problems(self) -> Iterator[Problem]:
         state, meant, reader = self._state, self._story.meant, self._then.gate(READER)
-        known, kept = set(map(self._key, state.knows)), set(map(self._key, state.author_knows))
+        known, kept = set(map(self._story.key, state.knows)), set(map(self._story.key, state.author_knows))
         for line in state.must_not_know:
-            if self._key(line) in known:
+            if self._story.key(line) in known:
                 yield self._problem("knows_and_must_not", line, f"{self._name} both knows this and must not know it")
             elif self._gate:
                 yield from self._learned(line, self._gate)
@@ -118,7 +120,7 @@ class _StateCheck:
             yield from self._too_early(line, self._gate, self._name)
         for line in state.reader_knows:
             claim = meant(line)
-            if self._key(line) in kept or (claim and secrets.let_out(self._story, claim) is None):
+            if self._story.key(line) in kept or (claim and secrets.let_out(self._story, claim) is None):
                 yield self._problem("leaked_secret", line, "the reader knows something that is the author's alone")
             else:
                 yield from self._too_early(line, reader, "the reader")
@@ -169,9 +171,6 @@ class _StateCheck:
                 f"{who} knows this, but it comes only {'after the state ends' if late else 'once the state has begun'}"
             )
             yield self._problem("future_knowledge", line, why, "error" if late else "warning", event)
-
-    def _key(self, line: str) -> str:
-        return claim.id if (claim := self._story.meant(line)) else fold(line)
 
     def _problem(
         self,

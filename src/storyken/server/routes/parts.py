@@ -10,7 +10,7 @@ from storyken.library.story import Story
 from storyken.library.world import World
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, UNSENT, WORLD, Fields, Topic
-from storyken.story.fields import Id, Name, Names, Prose
+from storyken.story.fields import Id, Name, Names, Prose, Text
 from storyken.story.traits import TraitChanges
 from storyken.story.world import Character, Entry, KnownBy
 
@@ -47,6 +47,9 @@ class CharacterChanges(PartChanges):
         description="It changes part by part. Give a part new words, or `text` and `known_by`, or null to remove it.",
     )
     traits: TraitChanges = Field(default=UNSENT, description="They change one by one, from -3 to 3. A 0 removes one.")
+    spine: dict[str, Text] | None = Field(
+        default=None, description="Any of `goal`, `desire`, `fear`, `lie` and `voice`. Null removes them all."
+    )
     learns: bool | None = Field(default=None, description="With null, they learn once they have a real part.")
 
 
