@@ -42,7 +42,8 @@ def leaked(story: Spans, finder: Finder) -> Iterator[Problem]:
     carriers = list(_carriers(story)) if any(secret.until is None for secret in secrets) else []
     numbers = np.array(finder.others.texts.numbers(carrier.proof.text for carrier in carriers), np.intp)
     finder.others.include(numbers)
-    for secret, sentence in ((secret, sentence) for secret in secrets for sentence in _sentences(secret.proof.text)):
+    sought = [(secret, sentence) for secret in secrets for sentence in _sentences(secret.proof.text)]
+    for secret, sentence in sought:
         statement, key = Statement(finder, sentence), secret.proof.id or ""
         for position, (quote, sure) in statement.told():
             if secret.until is None or position < secret.until:
