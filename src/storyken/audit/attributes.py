@@ -36,7 +36,9 @@ def statements(text: str, people: People, speaker: str | None = None, narrator: 
 def read_statements(passage: Passage) -> list[Statement]:
     """The doubtful ones too."""
     found = [*colours(passage, cues.heading("features")), *_traits(passage), *_ages(passage), *_deaths(passage)]
-    return sorted({statement.start: statement for statement in found}.values(), key=lambda statement: statement.start)
+    return sorted(
+        {(each.start, each.attribute): each for each in found}.values(), key=lambda statement: statement.start
+    )
 
 
 def survivors(passage: Passage) -> set[str]:
@@ -78,19 +80,30 @@ def _ages(passage: Passage) -> Iterator[Statement]:
 
 
 def _deaths(passage: Passage) -> Iterator[Statement]:
+    lately = (passage, passage.before, passage.before and passage.before.before)
+    if any(each and cues.pattern("<a_body>").search(each.text) for each in lately):
+        yield from (_death(passage, match, meant, False) for match, meant in _told(passage, "identifications"))
     if not _DYING.search(passage.text.lower()):
         return
-    for name in ("mournings", "deaths"):
-        for match, meant in _matches(passage, name):
-            opens, closes = passage.sentence(match.start())
-            said = passage.spoken(match.start())
-            # Whoever says "I'm dead" or "you're dead" is alive, and so is whoever hears it.
-            alive = match["who"] in ("i", "you") or (said and said.by == meant.person)
-            figurative = cues.phrases("figurative").within(words_of(passage.masked[opens:closes]))
-            if not alive and not figurative and passage.asserted(match.start("value")):
-                looked_back = name == "deaths" or not {"after", "since", "at", "we", "they"}.isdisjoint(
-                    passage.leading(match.start("value"))[-4:]
-                )
-                yield stated(
-                    passage, Meant(meant.person, meant.sure and looked_back), STATUS, DEAD, match.span("value")
-                )
+    for match, meant in _matches(passage, "mournings"):
+        # It is taken for granted, so it survives a denial or a question that is about something else.
+        near = passage.leading(match.start())[-4:]
+        if not passage.fancied(match.start()) and not cues.phrases("unasserted").within(near):
+            past = not {"after", "since", "at"}.isdisjoint(near[-3:]) or match["value"] == "buried"
+            yield _death(passage, match, meant, past and passage.asserted(match.start("value")))
+    for match, meant in _told(passage, "deaths"):
+        said = passage.spoken(match.start())
+        # Whoever says "I'm dead" or "you're dead" is alive, and so is whoever hears it.
+        if match["who"] not in ("i", "you") and not (said and said.by == meant.person):
+            yield _death(passage, match, meant, True)
+
+
+def _told(passage: Passage, name: str) -> Iterator[tuple[re.Match[str], Meant]]:
+    for match, meant in _matches(passage, name):
+        sentence = words_of(passage.masked[slice(*passage.sentence(match.start()))])
+        if passage.asserted(match.start("value")) and not cues.phrases("figurative").within(sentence):
+            yield match, meant
+
+
+def _death(passage: Passage, match: re.Match[str], meant: Meant, sure: bool) -> Statement:
+    return stated(passage, Meant(meant.person, meant.sure and sure), STATUS, DEAD, match.span("value"))

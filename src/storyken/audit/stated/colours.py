@@ -82,7 +82,7 @@ def _shade(tokens: _Tokens) -> tuple[int, int] | None:
             run.append(token)
         elif run and token[0] != "and":
             break
-    if len(run) > 1 and run[-1][0] == "dark":
+    if len(run) > 1 and run[-1][0] in ("dark", "light"):
         run.pop()
     return (run[-1].start(), run[0].end()) if run else None
 
@@ -115,7 +115,7 @@ def _described(
             shade = before[first - 3].span()  # "the blue of her eyes"
     elif of:
         meant, after = passage.meant(after[of].start()), after[of + 1 :]
-    elif shade and passage.asserted(shade[0]) and noun != "gaze":
+    elif shade and noun != "gaze":
         return _bearer(passage, shade[0]), shade
     else:
         return None
@@ -145,18 +145,7 @@ def _predicated(after: _Tokens) -> tuple[int, int] | None:
     while last < len(words) and shade_of(words[last]):
         last += 1
     following = words[last] if last < len(words) else "."
-    closed = not following[0].isalpha() or following in (
-        "and",
-        "as",
-        "like",
-        "but",
-        "colour",
-        "color",
-        "that",
-        "of",
-        "now",
-        "too",
-    )
+    closed = not following[0].isalpha() or following in cues.words("closing")
     if (
         last == at
         or not closed
@@ -184,7 +173,7 @@ def _compound(passage: Passage, before: _Tokens, after: _Tokens) -> tuple[Meant 
 def described_as(passage: Passage, at: int) -> Meant | None:
     """Whom the word here is said of, as in "Mira was a tall, left-handed woman" and "Mira, left-handed, ..."."""
     said_of = cues.pattern(
-        r"(?P<who><who>)(?:<be>|,(?: being)?) <adverbs>(?:an? |the )?(?:(?!<stops> )[a-z-]+,? ){0,8}$"
+        r"(?P<who><who>|<someone>)(?:<be>|,(?: being)?) <adverbs>(?:an? |the )?(?:(?!<stops> )[a-z-]+,? ){0,8}$"
     ).search(passage.masked, max(passage.sentence(at)[0], at - 2 * _NEAR), at)
     if (
         not said_of
@@ -197,27 +186,20 @@ def described_as(passage: Passage, at: int) -> Meant | None:
 
 def _bearer(passage: Passage, at: int) -> Meant | None:
     """Who has the feature, when it has no owner's word: "Mira had grey eyes", "Mira watched with cold grey eyes"."""
-    opens = passage.sentence(at)[0]
-    clause = passage.masked[opens:at]
-    subjects = list(cues.pattern(r"(?:<who>)(?!'s|§)").finditer(passage.masked, opens, at))
-    having = cues.pattern(
-        r"\b(?:had|has|have|got|with|wore|pair of|mop of|shock of|mane of|head of|turned|raised|fixed|lifted)\b"
-    ).search
-    if not subjects or not having(passage.masked, subjects[0].end(), at):
+    masked, opens = passage.masked, passage.sentence(at)[0]
+    subjects = cues.pattern(r"(?:<who>|<someone>)(?=<predicate>)").finditer(masked, opens, at)
+    subject = next(reversed(list(subjects)), None)
+    if not subject or cues.phrases("unasserted").within(passage.leading(at)[-4:]):
         return None
-    refs = passage.refs(opens, at)
-    if any(ref.kind in ("stranger", "described") and ref.start > subjects[0].start() for ref in refs):
+    rest = masked[subject.end() : at]
+    portrait = cues.pattern(r"(?:<be>|,) (?:an?|<degrees>|[a-z]+ed)\b| ha[ds] an? ").match(rest)
+    others = any(not ref.person and ref.kind != "pronoun" for ref in passage.refs(subject.end(), at))
+    if others or not (portrait or cues.pattern(r"\b<having>\b").search(rest)):
         return None
-    if re.search(r"\b(?:the|those|these|had seen|saw|noticed) (?:[a-z-]+,? ){0,2}$", clause):
+    pointed = re.search(r"\b(?:the|those|these|seen|saw|noticed) (?:[a-z-]+,? ){0,2}$", rest)
+    if not portrait and (pointed or re.search(r"\b(?:an?|some|one) (?:[a-z-]+ ){1,3}with\b", rest)):
         return None
-    # The last who is the subject of a verb, and not its object.
-    acting = [each for each in subjects if cues.pattern("<predicate>").match(passage.masked, each.end())]
-    if not acting:
+    meant, asserted = passage.meant(subject.start()), passage.asserted(at)
+    if not meant or not (asserted or portrait):
         return None
-    meant = passage.meant(acting[-1].start())
-    rest = passage.masked[acting[-1].end() : at]
-    if re.search(r"\b(?:an?|some|one) (?:[a-z-]+ ){1,3}with\b", rest) and not re.search(
-        r"\b(?:is|was|am|are) |^, an? ", rest
-    ):
-        return None
-    return meant and Meant(meant.person, meant.sure and NAME not in rest)
+    return Meant(meant.person, meant.sure and asserted and not pointed and NAME not in rest)

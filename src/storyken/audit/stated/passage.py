@@ -12,20 +12,24 @@ from typing import Literal, NamedTuple
 from storyken.audit.stated import cues
 from storyken.knowledge.people import Mention, People
 from storyken.knowledge.perceiving.cues import plain
-from storyken.knowledge.placing.addressing import addressed
+from storyken.knowledge.placing.addressing import addressed, vocatives
 from storyken.knowledge.placing.prose_cues import prose_cues, words_of
 from storyken.story.inferred import Span
 
 NAME = "§"
 _LOWER = str.maketrans(string.ascii_uppercase + "’‘\n\r\t_" + NAME, string.ascii_lowercase + "''    #")
 _GENDER = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
-_REFS_BACK, _PASSAGES_BACK, _LONGEST_SENTENCE, _QUOTED = 30, 3, 600, 140
+_REFS_BACK, _PASSAGES_BACK, _LONGEST_SENTENCE, _QUOTED = 30, 8, 600, 140
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n(?![a-z])")
-_CLAUSE_END = re.compile(r".*(?:[;:]|\bbut\b)")
+_CLAUSE_END = re.compile(r".*(?:[;:]|\bbut\b|, (?:for|while|because|although|though|and (?:§+|s?he|i))\b)")
 _WORD = re.compile(r"§+|[a-z]+")
-_DESCRIBED = re.compile(r"(?:\b(?:is|was|am|being|as)|§,) (?:\w+ly )?(?:an?|the|my|our) (?:[a-z-]+,? ){0,7}$")
+_DESCRIBED = re.compile(
+    r"(?:(?<!\bit )(?<!\bthere )\b(?:is|was|am|being|as|like|(?:manner|air|look|appearance) of)|§,) (?:\w+ly )?(?:an?|the|my|our) (?:[a-z-]+,? ){0,7}$"
+)
 _DETERMINED = re.compile(r"(?:\b(an?|another|some|one|the|my|our|his|her|their|that|this)|'s) (?:[a-z-]+,? ){0,3}$")
-_OF_ANOTHER = re.compile(r"\b(?:into|met|meets?|meeting|at|admired?|noticed?|saw|see|loved?|liked?|studied) $")
+_OF_ANOTHER = re.compile(
+    r"\b(?:(?:look|star|gaz|glanc|peer)[a-z]* (?:[a-z]+ )?(?:at|into)|met|meets?|meeting|admired?|noticed?|saw|see|loved?|liked?|studied) $"
+)
 
 
 class Meant(NamedTuple):
@@ -53,6 +57,7 @@ class Passage:
     listener: str | None = None  # who "you" is, if nobody is called by name
     before: "Passage | None" = None  # in the same scene
     things: Sequence[Mention] = ()  # places and objects, read as names are
+    arriving: Sequence[str] = ()  # who is about to be shown by name for the first time
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
@@ -119,7 +124,8 @@ class Passage:
         return [word.strip("'") for word in words_of(clause[ended.end() :] if ended else clause)]
 
     def fancied(self, at: int) -> bool:
-        return cues.phrases("fancied").within(self.leading(at))
+        phrase = self.masked[self.sentence(at)[0] : at].rpartition(",")[2]
+        return cues.phrases("fancied").within(self.leading(at)) or cues.phrases("likening").within(words_of(phrase))
 
     def asserted(self, at: int) -> bool:
         """Not asked, denied, supposed, wished or threatened."""
@@ -148,6 +154,9 @@ class Passage:
             called = set(addressed(self.text[said.start : said.stop], self.people)) if said else set()
             person = called.pop() if len(called) == 1 else self.listener if said or self.speaker else self.people.player
             return Meant(person, True) if person else None
+        if word == "the":
+            subject = next(iter(self.refs(at, at + 40)), None)
+            return self.antecedent(subject.stop, subject.gender) if subject and not subject.person else None
         if word in ("whose", "its"):
             last = next(reversed(self.refs(self.sentence(at)[0], at)), None)
             near = last and (at - last.stop <= 2 if word == "whose" else last.person not in self.people.characters)
@@ -169,7 +178,8 @@ class Passage:
         """The subject of the nearest sentence that has anyone who fits. It is sure only if nobody else there does."""
         said, sure = self.spoken(at), True
         own = self.sentence(at)[0]
-        looked_at = _OF_ANOTHER.search(self.masked, max(0, at - 12), at) and not self.masked.startswith(
+        portrait = cues.pattern(r"(?:s?he|the [a-z ]+?) (?:was|is) an? ").match(self.masked, own)
+        looked_at = _OF_ANOTHER.search(self.masked, max(0, at - 30), at) and not self.masked.startswith(
             ("he ", "she "), at
         )
         for passage, opens, refs in self._looking_back(at, said):
@@ -180,15 +190,22 @@ class Passage:
             if not fitting:
                 continue
             lead = next((ref for ref in fitting if not passage.is_oblique(ref)), fitting[-1])
+            lead = fitting[-1] if portrait and not here and not fitting[-1].person else lead
             rivals = {ref.person or ref.kind for ref in fitting} - {lead.person or lead.kind}
             sure &= passage is self and rivals <= {"pronoun"}
-            if lead.kind == "stranger":
-                return None
+            if lead.kind != "pronoun" and not lead.person:
+                # A newcomer is often described first, and named afterwards.
+                coming = [person for person in self.arriving if not gender or self.gender(person) in (gender, None)]
+                if len(coming) == 1 and not said:
+                    return Meant(coming[0], False)
+                if lead.kind == "stranger" or portrait:
+                    return None
             if lead.person:
                 return Meant(lead.person, sure)
             sure &= lead.kind == "pronoun"
-            if not said and (tagged := passage._tagged(opens)) and self.gender(tagged) in (gender, None):
-                return Meant(tagged, False) if tagged != self.narrator else None
+            tagged = None if said else passage._tagged(opens)
+            if tagged and tagged != self.narrator and self.gender(tagged) in (gender, None):
+                return Meant(tagged, False)
         acting = self.speaker and not said and self.gender(self.speaker) in (gender, None)
         return Meant(self.speaker, sure) if self.speaker and acting else None
 
@@ -219,6 +236,9 @@ class Passage:
                 return
             refs = passage.refs(0, at if passage is self else len(passage.text))
             alike = [ref for ref in refs if bool(passage.spoken(ref.start)) == bool(said)]
+            if not alike and passage is not self:
+                called = {name.person for name in vocatives(passage.text, self.people)}
+                alike = [ref for ref in refs if ref.person in called]
             starts = [passage.sentence(ref.start)[0] for ref in alike]
             for opens, group in groupby(zip(starts[::-1], alike[::-1], strict=True), lambda pair: pair[0]):
                 yield passage, opens, [ref for _, ref in group][::-1]

@@ -24,7 +24,9 @@ def hues(value: str) -> frozenset[str]:
     """The plain colours that a shade can be. In "dark blue", "dark" is none."""
     colours = cues.heading("colours")
     shades = [word for word in words_of(value) if word in colours]
-    return frozenset(hue for word in [w for w in shades if w != "dark"] or shades for hue in colours[word].split())
+    return frozenset(
+        hue for word in [w for w in shades if w not in ("dark", "light")] or shades for hue in colours[word].split()
+    )
 
 
 def number(value: str) -> int | None:
