@@ -13,7 +13,7 @@ from storyken.library.ledgering.parts import Claims, Relations, States, moment, 
 from storyken.library.ledgering.results import (
     Irony,
     LedgerClaim,
-    Problem,
+    LedgerProblem,
     Proposals,
     Quiet,
     SharedScene,
@@ -27,7 +27,7 @@ from storyken.recall.index import Progress
 from storyken.story.fields import Id, Name, checked
 from storyken.story.ledger import Holding, Review
 
-__all__ = ["Ledger", "Problem", "problems"]
+__all__ = ["Ledger", "LedgerProblem", "problems"]
 
 
 def _several(names: object, what: str) -> list[str]:

@@ -77,7 +77,7 @@ class LedgerRelation:
 
 
 @dataclass(slots=True)
-class Problem:
+class LedgerProblem:
     """`id` is of the claim, state or relation at fault. `event` and `quote` are where it shows, if anywhere."""
 
     type: ProblemType
@@ -94,7 +94,7 @@ class Validation:
     """`ok` means that no problem is an error."""
 
     ok: bool
-    problems: list[Problem]
+    problems: list[LedgerProblem]
     warnings: list[str]
 
 

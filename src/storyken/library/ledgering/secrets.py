@@ -8,7 +8,7 @@ import numpy as np
 from storyken.audit.findings import Proof
 from storyken.audit.leaking.sentences import split
 from storyken.library.ledgering.finding import Finder, Statement
-from storyken.library.ledgering.results import Problem, proof
+from storyken.library.ledgering.results import LedgerProblem, proof
 from storyken.library.ledgering.spans import Spans
 from storyken.recall import words
 from storyken.story.ledger import Claim
@@ -37,7 +37,7 @@ def let_out(story: Spans, claim: Claim) -> int | None:
     return min((timeline.position(e) if e else -1 for e in events if e is None or e in timeline.by_id), default=None)
 
 
-def leaked(story: Spans, finder: Finder) -> Iterator[Problem]:
+def leaked(story: Spans, finder: Finder) -> Iterator[LedgerProblem]:
     secrets = list(_secrets(story))
     carriers = list(_carriers(story)) if any(secret.until is None for secret in secrets) else []
     numbers = np.array(finder.others.texts.numbers(carrier.proof.text for carrier in carriers), np.intp)
@@ -49,13 +49,17 @@ def leaked(story: Spans, finder: Finder) -> Iterator[Problem]:
             if secret.until is None or position < secret.until:
                 event, early = story.live.timeline.events[position].id, " before it is let out" * bool(secret.until)
                 why = f"The text {'gives' if sure else 'may give'} away {secret.what}{early}."
-                yield Problem("leaked_secret", key, why, "error" if sure else "warning", event, quote, [secret.proof])
+                yield LedgerProblem(
+                    "leaked_secret", key, why, "error" if sure else "warning", event, quote, [secret.proof]
+                )
         for carrier in (carriers[at] for at in (statement.likely(numbers) if secret.until is None else ())):
             about_owner = carrier.proof.kind != "memory"
             if telling := statement.told_in(carrier.proof.text, carrier.owner, about_owner):
                 why = f"{carrier.what} {'gives' if telling.sure else 'may give'} away {secret.what}."
                 evidence = [secret.proof, Proof(carrier.proof.kind, carrier.proof.id, telling.words)]
-                yield Problem("leaked_secret", key, why, "error" if telling.sure else "warning", evidence=evidence)
+                yield LedgerProblem(
+                    "leaked_secret", key, why, "error" if telling.sure else "warning", evidence=evidence
+                )
 
 
 def _sentences(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
 from storyken.library.ledgering import secrets
 from storyken.library.ledgering.finding import Finder, Statement
-from storyken.library.ledgering.results import Problem, ProblemType, proof
+from storyken.library.ledgering.results import LedgerProblem, ProblemType, proof
 from storyken.library.ledgering.spans import Span, Spans
 from storyken.library.ledgering.writing import words_of
 from storyken.library.live import LiveStory
@@ -21,7 +21,7 @@ from storyken.story.ledger import READER, WITNESSES, Claim, State
 from storyken.story.names import GROUP, fold
 
 
-def problems(live: LiveStory, encoder: Encoder) -> list[Problem]:
+def problems(live: LiveStory, encoder: Encoder) -> list[LedgerProblem]:
     """All that is wrong with a story's ledger, errors first. The story must be locked."""
     setting = live.cast.setting
     if not (setting.claims or setting.states or setting.relations):
@@ -38,7 +38,7 @@ def matter(cast: Cast, claim: Claim) -> tuple[str, str]:
     return people[0] if len(people) == 1 else fold(claim.subject or ""), attribute_of(claim.attribute or "")
 
 
-def _contradictions(story: Spans) -> Iterator[Problem]:
+def _contradictions(story: Spans) -> Iterator[LedgerProblem]:
     marked = [r for r in story.setting.relations.values() if r.kind == "contradicts" and story.relation(r).anchored]
     settled = {frozenset((relation.source, relation.target)) for relation in marked if relation.held_open}
     groups: defaultdict[tuple[str, str], list[Claim]] = defaultdict(list)
@@ -57,7 +57,7 @@ def _contradictions(story: Spans) -> Iterator[Problem]:
                     f"{claim.subject}'s {claim.attribute} is both {other.value} and {claim.value}. "
                     "End one with `valid_until`, mark one as contradicted, or hold the contradiction open."
                 )
-                yield Problem(
+                yield LedgerProblem(
                     "contradiction", claim.id, why, "error", claim.first_seen, claim.quote, [proof(other), proof(claim)]
                 )
             lasting.append(claim)
@@ -66,10 +66,10 @@ def _contradictions(story: Spans) -> Iterator[Problem]:
         counts = all(claim.review == "approved" and claim.status != "contradicted" for claim in ends)
         if counts and frozenset((relation.source, relation.target)) not in settled:
             why = f"{relation.source!r} contradicts {relation.target!r}, and that is neither settled nor held open."
-            yield Problem("contradiction", relation.id, why, "warning", evidence=list(map(proof, ends)))
+            yield LedgerProblem("contradiction", relation.id, why, "warning", evidence=list(map(proof, ends)))
 
 
-def _dangling(story: Spans) -> Iterator[Problem]:
+def _dangling(story: Spans) -> Iterator[LedgerProblem]:
     setting, events = story.setting, story.live.timeline.by_id
 
     def loose(part: Claim | State) -> Iterator[str]:
@@ -89,14 +89,18 @@ def _dangling(story: Spans) -> Iterator[Problem]:
     for claim in setting.claims.values():
         if claim.review == "approved" and (faults := "; ".join(loose(claim))):
             event = claim.first_seen if claim.first_seen in events else None
-            yield Problem("dangling", claim.id, f"A claim dangles: {faults}.", "warning", event, "", [proof(claim)])
+            yield LedgerProblem(
+                "dangling", claim.id, f"A claim dangles: {faults}.", "warning", event, "", [proof(claim)]
+            )
     for state in setting.states.values():
         if faults := "; ".join(loose(state)):
-            yield Problem("dangling", state.id, f"A state of {story.name(state.subject)} dangles: {faults}.", "warning")
+            yield LedgerProblem(
+                "dangling", state.id, f"A state of {story.name(state.subject)} dangles: {faults}.", "warning"
+            )
     for shown in map(story.relation, setting.relations.values()):
         if not shown.anchored:
             why = f"A relation dangles: {shown.source!r} or {shown.target!r} is rewound or removed."
-            yield Problem("dangling", shown.id, why, "warning")
+            yield LedgerProblem("dangling", shown.id, why, "warning")
 
 
 class _StateCheck:
@@ -108,7 +112,7 @@ class _StateCheck:
         person = story.cast.identify(span.state.subject)
         self._gate = self._then.gate(person) if span.state.of == "character" and story.cast.name(person) else None
 
-    def problems(self) -> Iterator[Problem]:
+    def problems(self) -> Iterator[LedgerProblem]:
         state, meant, reader = self._state, self._story.meant, self._then.gate(READER)
         known, kept = set(map(self._story.key, state.knows)), set(map(self._story.key, state.author_knows))
         for line in state.must_not_know:
@@ -128,7 +132,7 @@ class _StateCheck:
             if (claim := meant(line)) and claims.holds(reader, claim):
                 yield self._problem("leaked_secret", line, "this is the author's alone, but the reader holds it")
 
-    def _learned(self, line: str, gate: Gate) -> Iterator[Problem]:
+    def _learned(self, line: str, gate: Gate) -> Iterator[LedgerProblem]:
         why = f"{self._name} must not know this, but"
         if claim := self._story.meant(line):
             if claims.holds(gate, claim):
@@ -147,7 +151,7 @@ class _StateCheck:
                 )
                 return
 
-    def _too_early(self, line: str, gate: Gate | None, who: str) -> Iterator[Problem]:
+    def _too_early(self, line: str, gate: Gate | None, who: str) -> Iterator[LedgerProblem]:
         story, claim = self._story, self._story.meant(line)
         if claim is None:
             # What is first told later may have been known off the page, so this is only ever a warning.
@@ -180,8 +184,10 @@ class _StateCheck:
         severity: Severity = "error",
         event: str | None = None,
         quote: str = "",
-    ) -> Problem:
+    ) -> LedgerProblem:
         state, claim = self._state, self._story.meant(line)
         which = f"{self._name}'s state {state.title or state.id!r}"
         evidence = [proof(claim) if claim else Proof("state", state.id, line)]
-        return Problem(kind, state.id, f"In {which}, {why}.", severity, event or state.valid_from, quote, evidence)
+        return LedgerProblem(
+            kind, state.id, f"In {which}, {why}.", severity, event or state.valid_from, quote, evidence
+        )
