@@ -71,7 +71,7 @@ def test_what_is_not_text_is_refused(library, data, cause):
 def test_a_path_that_cannot_be_read_says_why(library, tmp_path, file, monkeypatch):
     with pytest.raises(NotFoundError, match="no file"):
         library.import_file(tmp_path / "missing.txt")
-    with pytest.raises(InvalidInputError, match="is a folder"):
+    with pytest.raises(InvalidInputError, match="holds no chapters"):
         library.import_file(tmp_path)
     with pytest.raises(InvalidInputError, match="Cannot read"):
         library.import_file(file("a.txt", b"") / "b.txt")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -52,10 +53,14 @@ def _blocks(tokens: list[Token]) -> Iterator[Block]:
 def _paragraphs(text: str, line: int) -> Iterator[Block]:
     """Some writers give each paragraph one long line, and leave no blank line between."""
     rows = text.split("\n")
-    if max(map(len, rows)) > 160 and not any(row.lstrip(ITALIC)[:1].islower() for row in rows):
-        yield from (block for at, row in enumerate(rows, line) for block in paragraph(row, at))
-    else:
-        yield from paragraph(text, line)
+    unwrapped = max(map(len, rows)) > 160 and not any(row.lstrip(ITALIC)[:1].islower() for row in rows)
+    for at, (row, following) in enumerate(zip_longest(rows, rows[1:], fillvalue="")):
+        blocks = paragraph(row, line + at)
+        # A typed heading or a marker stands alone, even with text straight below it.
+        if not unwrapped and (following[:1].islower() or all(block.kind == "paragraph" for block in blocks)):
+            yield from paragraph(" ".join(rows[at:]), line + at)
+            return
+        yield from blocks
 
 
 def _is_link(token: Token) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class _Row(NamedTuple):
 def read(text: str, name: str) -> Document:
     text, title = without_front_matter(text)
     text, comments = without_comments(text)
-    blocks = [block for rows in _paragraphs(list(_rows(text))) for block in _blocks(rows)]
+    blocks = [block for rows in _paragraphs(_single_spaced(list(_rows(text)))) for block in _blocks(rows)]
     blocks += [block for line, comment in comments for block in marker(comment, line)]
     blocks.sort(key=lambda block: (block.line, block.kind != "flashback"))
     return Document(name, FORMAT, "line", blocks, title or gutenberg.title_in(text))
@@ -46,6 +47,14 @@ def _rows(text: str) -> Iterator[_Row]:
                 Line(words, len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip()), blanks > 0), number, blanks
             )
         blanks = 0 if words else blanks + 1
+
+
+def _single_spaced(rows: list[_Row]) -> list[_Row]:
+    """A typescript has a blank line under every line, even in the middle of a sentence."""
+    broken = sum(not above.line.finished and row.line.text[0].islower() for above, row in pairwise(rows))
+    if not all(row.blanks for row in rows) or 10 * broken < len(rows):
+        return rows
+    return [_Row(replace(line, after_blank=blanks > 1), number, blanks // 2) for line, number, blanks in rows]
 
 
 def _paragraphs(rows: list[_Row]) -> Iterator[list[_Row]]:

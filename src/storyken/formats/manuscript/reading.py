@@ -10,7 +10,10 @@ from storyken.formats import files
 from storyken.formats.manuscript import gutenberg, plain
 from storyken.formats.manuscript.blocks import Document
 from storyken.formats.manuscript.book import Book, assembled
+from storyken.formats.manuscript.comments import without_front_matter
 from storyken.formats.telling import Telling
+from storyken.formats.transcript import reading as transcript
+from storyken.formats.transcript.lines import UNSEEN
 from storyken.formats.vault.sources import plain_path
 from storyken.knowledge.quoting import quoted
 from storyken.story.layout import stated_number
@@ -23,6 +26,8 @@ _LONG = 20  # paragraphs
 
 def is_prose(telling: Telling, text: str, name: str | None) -> bool:
     """Whether what was read as a transcript is a book. A book has a stray `Name:` at most."""
+    if (body := without_front_matter(text)[0]) != text:  # its `title:` is nobody's line
+        telling = transcript.read(body)
     paragraphs = [event.text for event in telling.events if event.kind == "narration"]
     lines = Counter(event.speaker for event in telling.events if event.kind == "line")
     recurring = max(lines.values(), default=0) > 2
@@ -89,6 +94,7 @@ def _text(text: str, name: str, format: str | None) -> Document:
         raise TooLargeError(f"A manuscript's file may have {10 * limits.MANUSCRIPT_PARAGRAPHS:,} lines.")
     if format in ("docx", "epub"):
         raise InvalidInputError(f"This is text, not a {format.upper()} file.")
+    text = UNSEEN.sub("", text).replace("\u00a0", " ")
     marked = _suffix(name) in _MARKDOWN or plain.has_marked_headings(text)
     if format == "markdown" or (marked and format != plain.FORMAT):
         from storyken.formats.manuscript import markdown

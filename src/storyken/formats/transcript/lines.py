@@ -8,7 +8,7 @@ from typing import NamedTuple
 # Patterns see only this much of a line, so that no line is slow to read.
 _HEAD = 240
 
-_UNSEEN = re.compile(r"[\ufeff\u200b]|\x1b\[[\d;]{0,24}m")  # stray marks, and a terminal's colour codes
+UNSEEN = re.compile(r"[\ufeff\u200b]|\x1b\[[\d;]{0,24}m")  # stray marks, and a terminal's colour codes
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
 _STAMP = re.compile(
     rf"(?:[\[(][^\[\]()]{{0,24}}{_CLOCK}[^\[\]()]{{0,16}}[\])]|\[[\d./-]{{8,10}}\]"
@@ -65,7 +65,7 @@ class Line:
 def lines_of(text: str) -> list[Line]:
     """The lines that hold anything."""
     lines, after_blank = [], True
-    for raw in _UNSEEN.sub("", text).splitlines():
+    for raw in UNSEEN.sub("", text).splitlines():
         if words := raw.strip():
             line = Line(words, len(raw) - len(raw.lstrip()), after_blank, heading_in(words))
             if line.heading is None:
