@@ -7,6 +7,7 @@ from storyken.audit.attributes import survivors
 from storyken.audit.book.changes import Sighting
 from storyken.audit.book.pages import Flag, Page
 from storyken.audit.continuity import risen
+from storyken.audit.stated import cues
 from storyken.audit.stated.doings import Doing, doings
 from storyken.audit.stated.values import STATUS
 
@@ -47,6 +48,9 @@ def _flags(seen: Sequence[tuple[Page, Doing, list[Sighting], int]], appearances:
         known = [*grounds[: min(count, _WEIGHED)], *grounds[max(_WEIGHED, count - _WEIGHED) : count]]
         death = max(known, key=lambda each: (each.statement.sure, not each.statement.spoken))
         narrated, tellings = death.statement.sure and not death.statement.spoken, len({each.page for each in known})
+        # "The late Mr Vale", while Mr Vale goes on living, is his father.
+        word = death.page.passage.masked[death.statement.start : death.statement.stop]
+        narrated &= appearances <= _LIVES_ON or word not in cues.words("mourning")
         if death is reported or (not narrated and appearances > _RUMOURED * (len(grounds) + 1)):
             continue
         if len(seen) - at > _LIVES_ON and narrated:

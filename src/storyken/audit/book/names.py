@@ -58,6 +58,7 @@ def _uses(pages: Sequence[Page]) -> dict[str, list[Use]]:
             last = word
     prose = prose_cues()
     common = prose.not_names | prose.titles | prose.abbreviations | prose.places | cues.sorts()["nationality"].keys()
+    common |= cues.sorts()["rank"].keys()
     names = {name for name in inner if inner[name] > 2 * lower[name.lower()] and name.lower() not in common}
     names -= {f"{name}s" for name in names}  # a family
     return {name: uses for name, uses in found.items() if name.partition(" ")[0] in names}

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from storyken.recall import words
 
 _COMMON = 80  # sentences. A term that is in more finds no source, which keeps the work linear.
 _CANDIDATES, _LEAST_TERMS = 12, 3
-_AROUND, _TALK = 2, 8  # pages on either side: over which one piece of news is told, and of one conversation
+_CLOSE, _AROUND = 12, (8, 40)  # terms: of one statement, and on either side of it
+_TALK = 8  # pages of one conversation
 _UNSEEN = 2000  # sentences added to a story's count, so that words weigh much the same in a short one
 _FAMILIAR = 0.8  # how close a passage that they know must come, to explain the words as well
 
@@ -27,7 +28,7 @@ _LEARNED = 1.35  # the speaker is there when it comes out later
 _MISSED = 2.0  # they may have been told off the page
 _GUESSED = 3.0  # who speaks is itself a guess
 _SURE = 1.7
-_COVERED = 0.75  # the share of a sentence that its source must have, if they have no two words in a row in common
+_COVERED = (0.75, 0.55, 0.4)  # the share of a sentence that its source must have, by the phrases that they share
 
 
 class Sentence(NamedTuple):
@@ -45,10 +46,12 @@ class Restating:
         self._pages, self._hearing = pages, hearing
         self._sentences = list(self._read())
         self._holding: defaultdict[int, list[int]] = defaultdict(list)
-        self._on_page: list[set[int]] = [set() for _ in pages]
+        self._stream = [term for sentence in self._sentences for term in sentence.terms]
+        self._places = [0, *accumulate(len(sentence.terms) for sentence in self._sentences)]
+        # A speaker counts as named, since they would say "I".
+        self._names = [words.read(pages[each.page].name(each.by) or "")[0] for each in self._sentences]
         self._otherwise: dict[str, defaultdict[int, list[set[int]]]] = {}
         for number, sentence in enumerate(self._sentences):
-            self._on_page[sentence.page].update(sentence.terms, self._name(sentence))
             for term in set(sentence.terms):
                 self._holding[term].append(number)
         size = len(self._sentences) + _UNSEEN
@@ -68,17 +71,17 @@ class Restating:
         if "?" in quote:
             return
         source, mass, known = self._closest(sentence, person)
-        if not source or source.by == person or len(terms & self._around(source.page)) < _LEAST_TERMS:
+        if not source or source.by == person:
             return
         phrases, cover = len(set(pairwise(sentence.terms)) & set(pairwise(source.terms))), mass / self._mass(terms)
         weight = (mass + min(phrases, 3) / 4) * math.sqrt(cover) - known / 4
         bar = self._bar(sentence, person, source)
-        if weight < bar or not (phrases or cover >= _COVERED):
+        if weight < bar or cover < _COVERED[min(phrases, 2)]:
             return
         if max(known, self._known_otherwise(person, terms)) < _FAMILIAR * mass:
             name, start = page.name(person), page.passage.text.index(quote, sentence.start)
             what = "comes out only later" if source.page > sentence.page else "came out where they were absent"
-            severity: Severity = "error" if bar <= _LEARNED and weight >= _SURE * bar else "warning"
+            severity: Severity = "error" if bar <= _LEARNED and weight >= _SURE * bar and phrases > 1 else "warning"
             evidence = [self._pages[source.page].proof(self._text(source))]
             yield Flag(page, Finding("leak", name, quote, f"{name} says what {what}.", start, evidence, severity))
 
@@ -100,12 +103,16 @@ class Restating:
         if source.page < sentence.page:
             return _GUESSED if guessed else _STATED if stated else _MISSED
         # Later words may only repeat these. They are news if this speaker is there to be told.
-        heard = source.by is not None and hearing.knows_of(source.by) and hearing.may_know(source.by, sentence.page)
-        if heard and (stated or guessed or self._pages[source.page].scene == page.scene):
+        teller = source.by if source.by and hearing.knows_of(source.by) else None
+        heard = teller is None or hearing.may_know(teller, sentence.page)
+        if heard and ((stated and teller) or guessed or self._pages[source.page].scene == page.scene):
             return math.inf
         if not hearing.may_know(person, source.page):
             return math.inf if stated or guessed else _MISSED
-        return _GUESSED if guessed else _STATED if stated else _LEARNED
+        # Narration tells the reader much that a character has long known, unless it is their own.
+        there = self._pages[source.page].passage
+        news = there.spoken(source.start) or there.narrator == person
+        return _GUESSED if guessed else _MISSED if not news else _STATED if stated else _LEARNED
 
     def _read(self) -> Iterator[Sentence]:
         for number, page in enumerate(self._pages):
@@ -128,14 +135,14 @@ class Restating:
         return 0 <= other.page - sentence.page <= _TALK and same_scene
 
     def _shared(self, terms: set[int], number: int) -> float:
-        """A term counts in full in the sentence itself, and less the further from it that it is."""
-        source = self._sentences[number]
-        beside = (each for each in self._sentences[max(0, number - 1) : number + 2] if each.page == source.page)
-        rings = source.terms, [term for each in beside for term in each.terms], self._around(source.page)
-        return sum(self._mass(terms.intersection(ring)) for ring in rings) / len(rings)
-
-    def _around(self, page: int) -> set[int]:
-        return set().union(*self._on_page[max(0, page - _AROUND) : page + _AROUND + 1])
+        """A term counts in full among the source's own words, and less the further from them that it is."""
+        place = self._places[number]
+        own = self._sentences[number].terms
+        stretches = (own[at : at + _CLOSE] for at in range(0, max(1, len(own) - _CLOSE // 2), _CLOSE // 2))
+        closest = max(self._mass(terms.intersection(stretch)) for stretch in stretches)
+        around = (self._stream[max(0, place - reach) : place + len(own) + reach] for reach in _AROUND)
+        named = terms.intersection(self._names[number])
+        return (closest + sum(self._mass(named | terms.intersection(ring)) for ring in around)) / (1 + len(_AROUND))
 
     def _known_otherwise(self, person: str, terms: set[int]) -> float:
         if person not in self._otherwise:
@@ -148,10 +155,6 @@ class Restating:
 
     def _mass(self, terms: set[int]) -> float:
         return sum(self._weight[term] for term in terms)
-
-    def _name(self, sentence: Sentence) -> list[int]:
-        """The speaker's, since they would say "I"."""
-        return words.read(self._pages[sentence.page].name(sentence.by) or "")[0]
 
     def _text(self, sentence: Sentence) -> str:
         return self._pages[sentence.page].passage.text[sentence.start : sentence.stop].strip()

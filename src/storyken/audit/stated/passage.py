@@ -24,7 +24,7 @@ _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n(?![a-z])")
 _CLAUSE_END = re.compile(r".*(?:[;:]|\bbut\b|, (?:for|while|because|although|though|and (?:§+|s?he|i))\b)")
 _WORD = re.compile(r"§+|[a-z]+")
 _DESCRIBED = re.compile(
-    r"(?:(?<!\bit )(?<!\bthere )\b(?:is|was|am|being|as|like|(?:manner|air|look|appearance) of)|§,) (?:\w+ly )?(?:an?|the|my|our) (?:[a-z-]+,? ){0,7}$"
+    r"(?:(?<!\bit )(?<!\bthere )\b(?:is|was|am|being|as|like|(?:manner|air|look|appearance) of(?= an? ))|§,) (?:\w+ly )?(?:an?|the|my|our) (?:[a-z-]+,? ){0,7}$"
 )
 _DETERMINED = re.compile(r"(?:\b(an?|another|some|one|the|my|our|his|her|their|that|this)|'s) (?:[a-z-]+,? ){0,3}$")
 _OF_ANOTHER = re.compile(
