@@ -15,7 +15,9 @@ Mrs. Pike nodded. She had lived in Leeds herself, and the Marigold had brought h
 
 Smiling, Ada came in with the tea. She set it down.
 
-'Thank you, Ada,' said Sir Edwin.
+'Hey, thank you, Ada,' said Sir Edwin. 'Hey, I will take sugar, if you will.'
+
+Will grinned. He passed the bowl. Will nodded at the clock.
 """
 TOLD = """
 I found Maud Ferris in the boathouse. She was mending a net, and Tom was holding the lamp.
@@ -44,6 +46,7 @@ def test_people_are_proposed_with_aliases_and_pronouns_and_things_are_not(librar
         "Sir Edwin Thorne": ({"Sir Edwin"}, "he/him"),
         "Mr. Pike": ({"Pike"}, "he/him"),
         "Mrs. Pike": (set(), "she/her"),
+        "Will": (set(), "he/him"),
         "Ada": (set(), "she/her"),
     }
     assert result.manuscript.narrator is None

@@ -16,14 +16,14 @@ SHAPES = {
     "windows": "\ufeff" + WRAPPED.replace("\n", "\r\n"),
     "a line each": TEXT.replace("\n\n", "\n"),
     "indented": "\n".join(textwrap.fill(t, 60, initial_indent="    " * (k != "scene")) for k, t in EXPECTED),
-    "title page": "THE LEDGER\n\nby A. Writer\n\nCopyright 2031 A. Writer.\n\n" + TEXT + "\nTHE END\n",
+    "title page": "THE LEDGER\n\nby A. Writer\n\nCopyright 2031 A. Writer.\n\nFor my aunt.\n\n" + TEXT + "\nTHE END\n",
     "contents": "Contents\n\n" + "\n".join(CHAPTERS) + "\n\n\n" + TEXT,
     "unlabelled contents": "\n\n".join(CHAPTERS) + "\n\n\n" + TEXT,
     "contents with pages": "Chapter 1. The Mill ..... 3\nChapter 2. The Chapel ..... 19\n\n" + TEXT,
     "contents by number": "CONTENTS\n\n  I. The Mill\n II. The Chapel\n\n\n" + TEXT,
     "titles below": TEXT.replace(". The ", "\n\nThe "),
     "front matter": "---\ntitle: The Ledger\nauthor: A. Writer\n---\n" + TEXT,
-    "gutenberg": "Title: The Ledger\n\nThis eBook is free.\n\n*** START OF THE PROJECT GUTENBERG EBOOK THE\nLEDGER ***\n\n"
+    "gutenberg": "Title: The Ledger\n\nIt is free.\n\n*** START OF THE PROJECT GUTENBERG EBOOK THE\nLEDGER ***\n\n"
     f"Produced by Some Volunteers.\n\n{TEXT}\n*** END OF THE PROJECT GUTENBERG EBOOK ***\n\nChapter 9\n\nA licence.",
     "markdown": "# The Ledger\n\n" + MARKDOWN,
     "markup": MARKDOWN.replace("the ford", "x").replace("late", "**late**").replace("font,", "[font](http://a.b),[^1]")

@@ -32,7 +32,9 @@ _CALLING = re.compile(r"(?:, |[\"'“‘—]|[.!?] |\b[Dd]ear |\bOh,? )$")
 _DETERMINERS = frozenset({"the", "a", "an", "aboard", "hms", "ss"})
 _LOCATING = frozenset({"in", "into", "inside", "near", "across", "reached", "aboard", "within"})
 _FILLERS = frozenset({"dear", "did", "does", "was", "is", "had", "has"})
-_OF_PEOPLE = "thought knew felt wondered remembered looked turned walked nodded spoke told wanted heard saw watched"
+_OF_PEOPLE = (
+    "came went thought knew felt wondered remembered looked turned walked nodded spoke told wanted heard saw watched"
+)
 
 
 class Form(NamedTuple):
@@ -73,12 +75,15 @@ def census(paragraphs: list[str]) -> Census:
         for run in found
         for word in run[0].split()[_opens_sentence(text, run.start()) :]
     )
+    tellings = [_without_speech(text) for text in paragraphs]
+    narrated = {
+        run[0] for told, found in zip(tellings, runs, strict=True) for run in found if told[run.start()] != "\0"
+    }
     forms: defaultdict[Form, Usage] = defaultdict(Usage)
     first_person = []
-    for text, found in zip(paragraphs, runs, strict=True):
-        told = _without_speech(text)
+    for text, told, found in zip(paragraphs, tellings, runs, strict=True):
         first_person.append(bool(_I.search(told)))
-        names = list(_names(text, found, lower, inner))
+        names = list(_names(text, found, lower, inner, narrated))
         for at, (form, start, stop) in enumerate(names):
             limit = next((s for _, s, _ in names[at + 1 : at + 9] if told[s] != "\0"), len(text))
             _note(forms[form], text, told, start, stop, limit)
@@ -105,15 +110,20 @@ def _opens_sentence(text: str, at: int) -> bool:
 
 
 def _names(
-    text: str, runs: Iterable[re.Match[str]], lower: Counter[str], inner: Counter[str]
+    text: str, runs: Iterable[re.Match[str]], lower: Counter[str], inner: Counter[str], narrated: set[str]
 ) -> Iterator[tuple[Form, int, int]]:
-    common = prose_cues().not_names
+    cues = prose_cues()
+    common = cues.not_names
     for run in runs:
         words, start = run[0].split(), run.start()
         first = words[0].lower()
         # A capital that only opens a sentence is no name, unless the word has one elsewhere or is never without.
         unseen = len(words) > 1 and inner[words[1]] > 0 == inner[words[0]]
         plain = first in common or lower[first] > 2 * inner[words[0]] or (unseen and _is_filler(first))
+        following = "".join(text[run.end() : run.end() + 20].split(" ")[1:2]).rstrip(".,")
+        if len(words) == 1 and first not in common:
+            # "Hey," opens speech and is nobody. "Will nodded" is somebody, however common the word.
+            plain = following not in cues.human and (plain or (not inner[words[0]] and words[0] not in narrated))
         if first.rstrip(".") not in TITLES and _opens_sentence(text, start) and plain:
             start += len(words.pop(0)) + 1
         titled = next((at for at, word in enumerate(words[:-1]) if word.rstrip(".").lower() in TITLES), 0)

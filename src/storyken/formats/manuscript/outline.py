@@ -139,11 +139,16 @@ def without_title_page(blocks: list[Block]) -> tuple[list[Block], str | None]:
             above_all = block.level > 0 and all(level > block.level or not level for level in levels[1:])
             if numbered or title or not above_all:
                 return blocks[at:], title
-        elif block.kind == "flashback" or (is_prose(block) and not _is_notice(block)):
+        elif block.kind == "flashback" or (is_prose(block) and not _is_notice(block) and not _dedicates(blocks, at)):
             return blocks[at:], title
         if not title and (block.kind in ("title", "heading") or (not at and block.kind == "paragraph")):
             title = None if _is_notice(block) else block.text
     return blocks, None
+
+
+def _dedicates(blocks: list[Block], at: int) -> bool:
+    short = re.fullmatch(r"(?:For|To) [^.!?]{1,80}\.?", blocks[at].text)
+    return bool(short) and any(block.kind == "heading" for block in blocks[at + 1 : at + 4])
 
 
 def _is_notice(block: Block) -> bool:
