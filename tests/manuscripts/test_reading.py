@@ -123,7 +123,7 @@ def test_a_transcript_stays_one_unless_a_format_is_given(library):
     assert imported(library, script, "a.md")[1].format == "transcript"
     assert imported(library, script, format="manuscript")[1].format == "text"
     assert imported(library, TEXT, format="transcript")[1].manuscript is None
-    story = library.create_story()
+    story, _ = imported(library, script)
     assert imported(library, TEXT, into=story)[1].format == "transcript"
 
 

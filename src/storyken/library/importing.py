@@ -57,7 +57,7 @@ def import_all(
     if wishes.into and wishes.title:
         raise InvalidInputError("Give `title` or `into`, not both: a title is for a new story.")
     with collector_paused():
-        prose = not wishes.into or _holds_a_manuscript(engine, wishes.into) or wishes.casting != books.Casting()
+        prose = not wishes.into or _takes_a_book(engine, wishes.into) or wishes.casting != books.Casting()
         sources = [_read(name, data, wishes.format, prose) for name, data in files]
         if wishes.casting != books.Casting() and not any(isinstance(source.content, Book) for source in sources):
             raise InvalidInputError("`cast` and `narrator` are for a manuscript. If this is one, give its `format`.")
@@ -89,9 +89,10 @@ def _naming(name: str | None) -> Iterator[None]:
         raise type(error)(f"{name}: {error}") from None
 
 
-def _holds_a_manuscript(engine: Engine, story: str) -> bool:
+def _takes_a_book(engine: Engine, story: str) -> bool:
+    """In a story that is being played, prose is only more narration."""
     with engine.reading(story) as live:
-        return layout_of(live) is not None
+        return layout_of(live) is not None or not len(live.timeline)
 
 
 def _read(name: str | None, data: bytes | Path, format: str | None, prose: bool) -> Source:

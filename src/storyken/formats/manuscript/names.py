@@ -120,7 +120,7 @@ def _names(
         # A capital that only opens a sentence is no name, unless the word has one elsewhere or is never without.
         unseen = len(words) > 1 and inner[words[1]] > 0 == inner[words[0]]
         plain = first in common or lower[first] > 2 * inner[words[0]] or (unseen and _is_filler(first))
-        following = "".join(text[run.end() : run.end() + 20].split(" ")[1:2]).rstrip(".,")
+        following = "".join(re.findall(r"^ (\w+)", text[run.end() : run.end() + 20]))
         if len(words) == 1 and first not in common:
             # "Hey," opens speech and is nobody. "Will nodded" is somebody, however common the word.
             plain = following not in cues.human and (plain or (not inner[words[0]] and words[0] not in narrated))

@@ -1,5 +1,7 @@
 """Export and import."""
 
+from typing import Any
+
 from pydantic import Field
 
 from storyken.library.library import Format, Library
@@ -42,4 +44,5 @@ def import_file(library: Library, query: ImportOptions, body: bytes) -> Imported
     The body is the file itself, not a form.
     """
     into = library.story_by_id(query.into) if query.into else None
-    return library.import_data(body, **query.sent() | {"into": into})
+    options: dict[str, Any] = query.sent() | {"into": into}
+    return library.import_data(body, **options)
