@@ -139,7 +139,7 @@ class Gate:
     def _by_rule(self, ruled: Controls) -> Sight:
         seen = sight(self.timeline, self.presence, self.cast, self.viewer, self.end, ruled, self.partial(self.viewer))
         if self.recalled is not None:
-            seen.missed[self.recalled], seen.there[self.recalled] = False, True
+            seen.missed[self.recalled] = False
         if self.past is not None:
             seen.text[~self.past], seen.missed[~self.past], seen.there[~self.past] = NONE, False, True
         if self.replacing is not None:
@@ -258,6 +258,8 @@ class Gate:
         timeline, there, at = self.timeline, self.sight.there, positions[lived]
         kind = timeline.kind.values[: self.end]
         absent = ~there & (((kind <= NARRATION) & ~timeline.silent.values[: self.end]) | (kind == TIME))
+        if self.recalled is not None:
+            absent &= ~self.recalled
         returned = np.diff(absent.cumsum()[at], prepend=0) > 0
 
         def comes(position: int) -> bool:
