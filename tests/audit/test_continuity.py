@@ -111,7 +111,9 @@ def test_the_dead_are_alive_in_a_flashback(story):
 
 
 def test_a_claim_is_not_mentioned_before_it_is_so(story):
-    story.ledger.claims.extend([{"text": "A toll bridge spans the gorge.", "keys": ["toll bridge"], "valid_from": "e3"}])
+    story.ledger.claims.extend(
+        [{"text": "A toll bridge spans the gorge.", "keys": ["toll bridge"], "valid_from": "e3"}]
+    )
     assert found(story, "We crossed the toll bridge.", "Mira", "anachronism", as_of="e1") == ["error"]
     assert not found(story, "One day we will have a toll bridge.", "Mira", "anachronism", as_of="e1")
     assert not found(story, "We crossed the toll bridge.", "Mira", "anachronism")

@@ -59,7 +59,9 @@ def in_setting(setting: Setting, word: str) -> bool:
     return mentioned(
         word,
         [
-            *(part.text for part in (*setting.entries.values(), *setting.memories.values(), *setting.claims.values())),
+            *(entry.text for entry in setting.entries.values()),
+            *(memory.text for memory in setting.memories.values()),
+            *(claim.text for claim in setting.claims.values()),
             *(part.text for person in people for part in person.sheet.values()),
             *(person.name for person in people),
         ],

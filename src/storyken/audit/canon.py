@@ -45,9 +45,8 @@ class Phrasebook(Generic[T]):
             longest = self._longest.get(word) or (word[:-1] in self._longest)
             for stop in range(min(at + longest, len(folded)), at, -1):
                 key = tuple(folded[at:stop])
-                for meaning in self._meanings.get(key) or self._meanings.get(
-                    (*key[:-1], key[-1].removesuffix("s")), ()
-                ):
+                singular = (*key[:-1], key[-1].removesuffix("s"))
+                for meaning in self._meanings.get(key if key in self._meanings else singular, []):
                     yield found[at].start(), found[stop - 1].end(), meaning
 
 

@@ -72,7 +72,9 @@ def _differing(spot: Spot, statement: Statement) -> Finding | None:
         who = voice.name if voice else "The speaker"
         why += f" {who} {'was led to believe otherwise' if misled else 'may not know that'}."
     start, stop = _with_neighbours(spot.passage, statement)
-    finding = Finding("contradiction", voice and voice.name, spot.passage.text[start:stop], why, start, [proof(claim)])
+    finding = Finding(
+        "contradiction", spot.name(statement.start), spot.passage.text[start:stop], why, start, [proof(claim)]
+    )
     if excused or not statement.sure:
         finding.severity = "warning"
     elif statement.value != DEAD and (informed or not voice) and spot.holds(spot.cast.viewer("@reader"), claim):

@@ -1,6 +1,7 @@
 """`lint`: a whole story against itself, its ledger and its year."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
@@ -14,6 +15,7 @@ from storyken.knowledge.cast import Viewer
 from storyken.library import library
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory, collector_paused
+from storyken.library.story import Story
 from storyken.recall.encoder import KEYWORDS, Encoder
 from storyken.recall.index import Progress
 from storyken.story.fields import checked
@@ -82,21 +84,43 @@ def lint_file(
     path: str | PathLike[str], *, year: int | None = None, narrator: str | None = None, progress: Progress | None = None
 ) -> Lint:
     """Lint anything that can be imported, in a library of its own that is then removed."""
-    checked(Options, {"year": year}, "lint")
+    with _apart(year) as own:
+        imported = own.import_file(path, narrator=narrator)
+        if imported.story is None:
+            raise InvalidInputError(f"{path} holds a world, and no story to lint.")
+        result = _in_year(own.story_by_id(imported.story), year, progress)
+    result.warnings[:0] = imported.warnings
+    return result
+
+
+def lint_as(
+    story: Story, *, year: int | None = None, narrator: str | None = None, progress: Progress | None = None
+) -> Lint:
+    """Lint a story as if it had this year or narrator. That is done on a copy, so the story is not changed."""
+    if year is None and narrator is None:
+        return story.lint(progress)
+    with _apart(year) as own:
+        copy = own.story_by_id(own.import_data(story.export()).story or "")
+        if narrator is not None:
+            copy.manuscript.reread(narrator)
+        return _in_year(copy, year, progress)
+
+
+@contextmanager
+def _apart(year: int | None) -> Iterator[library.Library]:
+    checked(Options, {"year": year}, "lint")  # before the wait for an import
     with (
         TemporaryDirectory(prefix="storyken-") as folder,
         # The database is named too, or else the user's setting for it would hold.
         library.open(folder, database_url=f"sqlite:///{folder}/lint.db", embedder="none", background=False) as own,
     ):
-        imported = own.import_file(path, narrator=narrator)
-        if imported.story is None:
-            raise InvalidInputError(f"{path} holds a world, and no story to lint.")
-        story = own.story_by_id(imported.story)
-        if year is not None:
-            story.update(year=year)
-        result = story.lint(progress)
-    result.warnings[:0] = imported.warnings
-    return result
+        yield own
+
+
+def _in_year(story: Story, year: int | None, progress: Progress | None) -> Lint:
+    if year is not None:
+        story.update(year=year)
+    return story.lint(progress)
 
 
 def _lint(live: LiveStory, encoder: Encoder, progress: Progress, warnings: list[str]) -> Lint:
@@ -117,7 +141,8 @@ def _lint(live: LiveStory, encoder: Encoder, progress: Progress, warnings: list[
         for page, f in _distinct(flags)
     ]
     found += (
-        placing.finding("ledger", p.severity, None, p.quote, p.why, p.event, p.evidence) for p in problems(live, encoder)
+        placing.finding("ledger", p.severity, None, p.quote, p.why, p.event, p.evidence)
+        for p in problems(live, encoder)
     )
     found += (
         placing.finding("voice", "warning", d.character, d.quote, d.why, d.event, []) for d in drift(live) if d.alarm
@@ -160,7 +185,11 @@ def _distinct(flags: Sequence["Flag"]) -> Iterator["Flag"]:
     seen = set()
     for flag in sorted(flags, key=lambda flag: flag.finding.severity != "error"):
         page, finding = flag
-        key = page, page.passage.sentence(finding.start + len(finding.quote) // 2), finding.type == "leak" or finding.why
+        key = (
+            page,
+            page.passage.sentence(finding.start + len(finding.quote) // 2),
+            finding.type == "leak" or finding.why,
+        )
         if key not in seen:
             seen.add(key)
             yield flag
@@ -185,7 +214,9 @@ class _Placing:
     ) -> LintFinding:
         chapter = self._places[self.positions[event]].chapter if event in self.positions else None
         shown = [LintEvidence(p.kind, p.id, p.text, *self._location(self._event_of(p))) for p in evidence]
-        return LintFinding(cast(LintType, kind), severity, character, quote, why, event, *self._location(event), chapter, shown)
+        return LintFinding(
+            cast(LintType, kind), severity, character, quote, why, event, *self._location(event), chapter, shown
+        )
 
     def _event_of(self, proof: Proof) -> str | None:
         claim = self._claims.get(proof.id or "") if proof.kind == "claim" else None

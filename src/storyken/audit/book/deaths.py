@@ -51,7 +51,7 @@ def _flags(seen: Sequence[tuple[Page, Doing, list[Sighting], int]], appearances:
         # "The late Mr Vale", while Mr Vale goes on living, is his father.
         word = death.page.passage.masked[death.statement.start : death.statement.stop]
         narrated &= appearances <= _LIVES_ON or word not in cues.words("mourning")
-        if death is reported or (not narrated and appearances > _RUMOURED * (len(grounds) + 1)):
+        if death is reported or (not narrated and appearances > _RUMOURED * len(grounds)):
             continue
         if len(seen) - at > _LIVES_ON and narrated:
             reported = death

@@ -16,7 +16,7 @@ from storyken.knowledge.placing.prose_cues import prose_cues
 _CAPITALISED = re.compile(r"(?<![\w'’-])[A-Z][a-z]{2,}\b(?!['’][^s])")
 _WITHIN_A_SENTENCE = re.compile(r"(?:[a-z,;] |(?:Mrs?|Ms|Dr)\. )$")
 _TALK = 10  # pages within which others would take a new name up
-_MATTERS = 2  # later pages, for a name that nobody introduces
+_MATTERS, _STIR = 2, 30  # a name is news if it is on so many pages within so many
 
 
 class Use(NamedTuple):
@@ -95,9 +95,7 @@ def _too_early(pages: Sequence[Page], hearing: Hearing, name: str, uses: list[Us
     elif _introduces(pages[learned.page], learned) and hearing.may_know(person, learned.page, name):
         source, severity = learned, "warning" if earlier else "error"
         why = f"{speaker} names {name} here, and only learns the name later."
-    elif not earlier and (
-        len({other.page for other in later}) >= _MATTERS or _introduces(pages[learned.page], learned)
-    ):
+    elif not earlier and _matters(pages, later) and pages[later[0].page].scene != page.scene:
         source, why = learned, f"{speaker} names {name} before the story has brought it up."
     else:
         return None
@@ -105,6 +103,13 @@ def _too_early(pages: Sequence[Page], hearing: Hearing, name: str, uses: list[Us
     evidence = [there.proof(there.passage.quote(source.start, source.stop))]
     start = page.passage.text.rfind(quote, 0, use.start + len(quote))
     return Flag(page, Finding("leak", speaker, quote, why, start, evidence, severity))
+
+
+def _matters(pages: Sequence[Page], later: Sequence[Use]) -> bool:
+    """It is introduced, or comes in with a stir. A household name just turns up from time to time."""
+    first = later[0]
+    soon = {use.page for use in later if use.page - first.page <= _STIR}
+    return len(soon) >= _MATTERS or _introduces(pages[first.page], first)
 
 
 def _around(page: Page, use: Use) -> tuple[str, str]:

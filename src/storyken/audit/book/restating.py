@@ -62,11 +62,19 @@ class Restating:
         }
 
     def flags(self) -> Iterator[Flag]:
-        for sentence in self._sentences:
-            if sentence.by and self._hearing.knows_of(sentence.by) and len(set(sentence.terms)) >= _LEAST_TERMS:
-                yield from self._flags(sentence, sentence.by)
+        found = [
+            (sentence, source, flag)
+            for sentence in self._sentences
+            if sentence.by and self._hearing.knows_of(sentence.by) and len(set(sentence.terms)) >= _LEAST_TERMS
+            for source, flag in self._flags(sentence, sentence.by)
+        ]
+        # Of two lines that each seem to take from the other, with presence stated, the first is the source.
+        taken = {(source.page, sentence.page) for sentence, source, _ in found if source.page < sentence.page}
+        for sentence, source, flag in found:
+            if (sentence.page, source.page) not in taken or not self._hearing.stated[sentence.page]:
+                yield flag
 
-    def _flags(self, sentence: Sentence, person: str) -> Iterator[Flag]:
+    def _flags(self, sentence: Sentence, person: str) -> Iterator[tuple[Sentence, Flag]]:
         terms, page, quote = set(sentence.terms), self._pages[sentence.page], self._text(sentence)
         if "?" in quote:
             return
@@ -83,7 +91,10 @@ class Restating:
             what = "comes out only later" if source.page > sentence.page else "came out where they were absent"
             severity: Severity = "error" if bar <= _LEARNED and weight >= _SURE * bar and phrases > 1 else "warning"
             evidence = [self._pages[source.page].proof(self._text(source))]
-            yield Flag(page, Finding("leak", name, quote, f"{name} says what {what}.", start, evidence, severity))
+            yield (
+                source,
+                Flag(page, Finding("leak", name, quote, f"{name} says what {what}.", start, evidence, severity)),
+            )
 
     def _closest(self, sentence: Sentence, person: str) -> tuple[Sentence | None, float, float]:
         """The likeliest source that they lack, how much it shares, and the most that any which they have shares."""

@@ -107,7 +107,7 @@ def _described(
     own = adjectives[other[-1] + 1 :] if other else adjectives
     shade = _shade(own[-3:]) if own and own[-1][0] not in (",", "and") else None
     owned = head is not None and cues.pattern("<whose>").fullmatch(head[0]) is not None
-    following = [token[0][-1] if token[0].endswith(NAME) else token[0] for token in after[:3]]
+    following = [NAME if cues.pattern("<owner>").match(passage.masked, t.start()) else t[0] for t in after[:3]]
     of = 1 if following[:2] == ["of", NAME] else 2 if following == ["of", "the", NAME] else 0
     if head and owned:
         meant = passage.meant(head.start())
@@ -122,7 +122,8 @@ def _described(
     if shade and not (after and after[0][0] in ("ribbon", "ribbons", "patch", "shadow", "band", "clip", "net", "dye")):
         return meant, shade
     shade = _predicated(after)
-    return (meant, shade) if shade and passage.asserted(shade[0]) else None
+    aside = bool(after) and after[0][0] == ","  # which is taken for granted
+    return (meant, shade) if shade and (aside or passage.asserted(shade[0])) else None
 
 
 def _is_noun(word: str) -> bool:
@@ -197,6 +198,8 @@ def _bearer(passage: Passage, at: int) -> Meant | None:
     if others or not (portrait or cues.pattern(r"\b<having>\b").search(rest)):
         return None
     pointed = re.search(r"\b(?:the|those|these|seen|saw|noticed) (?:[a-z-]+,? ){0,2}$", rest)
+    if pointed and not pointed[0].startswith("the "):
+        return None
     if not portrait and (pointed or re.search(r"\b(?:an?|some|one) (?:[a-z-]+ ){1,3}with\b", rest)):
         return None
     meant, asserted = passage.meant(subject.start()), passage.asserted(at)

@@ -10,7 +10,10 @@ from storyken.knowledge.placing.narrative import read
 from storyken.knowledge.placing.prose_cues import prose_cues, words_of
 
 _LOOK_BACK = 600  # characters in which a dream or a memory may have begun
-_VERB = r"(?:, [a-z][^,]{0,45},| and (?:i|§+|(?:the|his|her) [a-z]+))? (?:<adverbs>|[a-z]+ly )(?P<verb>[a-z]+)(?: (?P<next>[a-z]+))?"
+_VERB = (
+    r"(?:, who|, [a-z][^,]{0,45},| and (?:i|§+|(?:the|his|her) [a-z]+))?"
+    r" (?:<adverbs>|[a-z]+ly )(?P<verb>[a-z]+)(?: (?P<next>[a-z]+))?"
+)
 
 
 class Doing(NamedTuple):
@@ -41,6 +44,8 @@ def _acts(passage: Passage, name: Mention, speaks: bool) -> bool:
     leading = passage.leading(name.start)
     if masked.startswith("'s voice ", name.stop):
         return not leading
+    if len(leading) > 1 and leading[-2] in cues.words("inverting") and _is_deed(leading[-1]):
+        return masked[name.stop : name.stop + 1] in (",", ".", ";")  # "in walked Oren"
     if leading and leading[-1] in cues.words("prepositions"):
         return False
     verb = cues.pattern(_VERB).match(masked, name.stop)
@@ -52,11 +57,19 @@ def _acts(passage: Passage, name: Mention, speaks: bool) -> bool:
     if word in cues.words("inert"):
         return word in ("looked", "looks") and following in ("up", "round", "around", "at", "over", "back")
     # "The house Oren built" and "they found Oren stabbed".
+    if verb[0].startswith(", who") and leading[-2:] not in (["it", "was"], ["it", "is"]):
+        return False
     if len(leading) > 1 and (leading[-2] in prose.articles or leading[-1] in ("found", "left", "had", "saw")):
         return False
     passive = following == "by" and word.endswith("ed")
-    known = word in prose.doing or word in prose.saying or word in prose.irregular or word in cues.words("moving")
-    return not passive and (known or word.endswith("ed"))
+    return not passive and (_is_deed(word) or word in prose.irregular or word.endswith("ed"))
+
+
+def _is_deed(word: str) -> bool:
+    prose = prose_cues()
+    return word not in cues.words("inert") and (
+        word in prose.doing or word in prose.saying or word in cues.words("moving")
+    )
 
 
 def _is_now(passage: Passage, name: Mention) -> bool:

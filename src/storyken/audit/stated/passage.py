@@ -18,17 +18,21 @@ from storyken.story.inferred import Span
 
 NAME = "§"
 _LOWER = str.maketrans(string.ascii_uppercase + "’‘\n\r\t_" + NAME, string.ascii_lowercase + "''    #")
-_GENDER = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
+_GENDER = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she", "hers": "she"}
 _REFS_BACK, _PASSAGES_BACK, _LONGEST_SENTENCE, _QUOTED = 30, 8, 600, 140
 _SENTENCE_END = re.compile(r"[.!?…]+[\"'”’*_)]*\s+|\n(?![a-z])")
 _CLAUSE_END = re.compile(r".*(?:[;:]|\bbut\b|, (?:for|while|because|although|though|and (?:§+|s?he|i))\b)")
+# In these, "could" and "may" suppose nothing.
+_ACTUAL = re.compile(r"\b(?:could|can) (?:just |now |plainly )?(?:see|tell|make out)\b|\b(?:in|of|last|that) may\b")
 _WORD = re.compile(r"§+|[a-z]+")
 _DESCRIBED = re.compile(
-    r"(?:(?<!\bit )(?<!\bthere )\b(?:is|was|am|being|as|like|(?:manner|air|look|appearance) of(?= an? ))|§,) (?:\w+ly )?(?:an?|the|my|our) (?:[a-z-]+,? ){0,7}$"
+    r"(?:(?<!\bit )(?<!\bthere )\b(?:is|was|am|being|as|like|(?:manner|air|look|appearance) of(?= an? ))|§,) "
+    r"(?:\w+ly )?(?:an?|the|my|our) (?:[a-z-]+,? ){0,7}$"
 )
 _DETERMINED = re.compile(r"(?:\b(an?|another|some|one|the|my|our|his|her|their|that|this)|'s) (?:[a-z-]+,? ){0,3}$")
 _OF_ANOTHER = re.compile(
-    r"\b(?:(?:look|star|gaz|glanc|peer)[a-z]* (?:[a-z]+ )?(?:at|into)|met|meets?|meeting|admired?|noticed?|saw|see|loved?|liked?|studied) $"
+    r"\b(?:(?:look|star|gaz|glanc|peer)[a-z]* (?:[a-z]+ )?(?:at|into)"
+    r"|met|meets?|meeting|admired?|noticed?|saw|see|loved?|liked?|studied) $"
 )
 
 
@@ -119,7 +123,7 @@ class Passage:
 
     def leading(self, at: int) -> list[str]:
         """The words of the clause up to here."""
-        clause = self.masked[self.sentence(at)[0] : at]
+        clause = _ACTUAL.sub("", self.masked[self.sentence(at)[0] : at])
         ended = _CLAUSE_END.match(clause)
         return [word.strip("'") for word in words_of(clause[ended.end() :] if ended else clause)]
 
@@ -147,10 +151,10 @@ class Passage:
         if at in self.names:
             return Meant(self.names[at].person, True)
         word, said = (words_of(self.masked[at : at + 8].replace("'", " ")) or [""])[0], self.spoken(at)
-        if word in ("i", "my"):
+        if word in ("i", "my", "mine"):
             person = said.by if said else self.speaker or self.narrator
             return Meant(person, not said or self.plainly_by(said)) if person else None
-        if word in ("you", "your"):
+        if word in ("you", "your", "yours"):
             called = set(addressed(self.text[said.start : said.stop], self.people)) if said else set()
             person = called.pop() if len(called) == 1 else self.listener if said or self.speaker else self.people.player
             return Meant(person, True) if person else None

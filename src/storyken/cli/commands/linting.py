@@ -10,7 +10,7 @@ from storyken.cli.commands import files
 from storyken.cli.report import Report, counted
 from storyken.cli.shell import Shell
 from storyken.cli.topic import Topic
-from storyken.errors import InvalidInputError, NotFoundError
+from storyken.errors import NotFoundError
 
 if TYPE_CHECKING:
     from storyken.library.linting import Lint
@@ -22,15 +22,19 @@ TOPICS = [topic]
 @topic.command("lint")
 def lint(
     shell: Shell,
-    book: Annotated[str, typer.Argument(metavar="BOOK", help="A file, a folder of chapters, or a story's id or title.")],
-    year: Annotated[int | None, typer.Option(metavar="N", help="When a file is set, to find anachronisms.")] = None,
-    narrator: Annotated[str | None, typer.Option(metavar="NAME", help='Who says "I" in a file.')] = None,
+    book: Annotated[
+        str, typer.Argument(metavar="BOOK", help="A file, a folder of chapters, or a story's id or title.")
+    ],
+    year: Annotated[int | None, typer.Option(metavar="N", help="When it is set, to find anachronisms.")] = None,
+    narrator: Annotated[
+        str | None, typer.Option(metavar="NAME", help='Who says "I", if that is guessed wrong.')
+    ] = None,
 ) -> Report:
     """Find continuity errors in a book or a story.
 
-    A file or a folder is not added to your library. The exit status is 1 if there is an error, and warnings leave it 0.
+    Nothing in your library is added to or changed. The exit status is 1 if there is an error, and warnings leave it 0.
     """
-    from storyken.library.linting import lint_file
+    from storyken.library.linting import lint_as, lint_file
 
     with shell.progress("Linting") as progress:
         if os.path.lexists(book):
@@ -40,9 +44,7 @@ def lint(
                 story = shell.library.story(book)
             except NotFoundError:
                 raise NotFoundError(f"There is no file, folder or story called {book!r}.") from None
-            if year is not None or narrator is not None:
-                raise InvalidInputError("--year and --narrator are for a file. A stored story has its own: set them there.")
-            result = story.lint(progress)
+            result = lint_as(story, year=year, narrator=narrator, progress=progress)
     return Report(result, _lines(result), result.warnings, failed=not result.ok)
 
 
