@@ -22,25 +22,27 @@ from storyken.library.engine import configured_embedder
 from storyken.library.settings import Settings
 
 WAYS, STEPS, PULL = 6, 500, 0.01
+MARGIN = 0.25  # a false alarm cuts a good sentence, so a close call is let through
 # What each kind of probe counts for in all, and whether it is a leak. A long reply has a dozen sentences, each of
 # which may raise a false alarm, so innocent prose weighs most.
 KINDS = {
-    "talk: paraphrased": (1.5, True),
+    "talk: paraphrased": (2.2, True),
     "talk: word for word": (0.5, True),
-    "talk: from a witness": (1.5, False),
-    "talk: real lines": (3.0, False),
+    "talk: from a witness": (4.0, False),
+    "talk: real lines": (8.0, False),
     "talk: other real lines": (2.0, False),
     "short story: paraphrased": (1.5, True),
     "short story: word for word": (0.5, True),
     "short story: from a witness": (0.5, False),
+    "short story: learned since": (0.4, False),
     "short story: same topic": (1.0, False),
     "short story: prose": (2.0, False),
     "short story: like what was missed": (0.7, False),
-    "long story: paraphrased": (0.4, True),
+    "long story: paraphrased": (0.6, True),
     "long story: word for word": (0.4, True),
     "long story: same topic": (0.5, False),
     "long story: prose": (4.0, False),
-    "long story: its own idiom": (12.0, False),
+    "long story: its own idiom": (25.0, False),
     "book: later sentences": (4.0, False),
 }
 FIRST_WAYS = {"talk: paraphrased": [1, 2], "short story: paraphrased": [3, 4], "long story: paraphrased": [5]}
@@ -55,6 +57,7 @@ def stacked(found):
 def fit(found):
     """Adam on the logistic loss, with a soft maximum that hardens as it goes."""
     rows, starts, sizes = stacked(found)
+    excused = -20 * judging.excused(rows).astype(np.float32)
     kinds = [probe.kind for probe in found]
     counts = {kind: kinds.count(kind) for kind in KINDS}
     worth = np.array([KINDS[kind][0] / counts[kind] for kind in kinds], np.float32)
@@ -68,9 +71,8 @@ def fit(found):
     # Left alone, one or two ways win early and the rest never learn. So at first each leak may use only one.
     way = np.array([chosen[at % len(chosen)] for at, chosen in enumerate(FIRST_WAYS.get(k, [0]) for k in kinds)])
     barred = (-20 * (truth & (np.arange(WAYS)[:, None] != way))).repeat(sizes, axis=1).astype(np.float32)
-    slight = -20 * (rows[:, list(SIGNALS).index("slight")] > 0).astype(np.float32)
     for step in range(STEPS):
-        scores, sharp = weights.T @ rows.T + slight + barred * (step < STEPS / 4), 1 + 3 * step / STEPS
+        scores, sharp = weights.T @ rows.T + excused + barred * (step < STEPS / 4), 1 + 3 * step / STEPS
         top = np.maximum.reduceat(scores.max(axis=0), starts)
         share = np.exp(np.maximum(sharp * (scores - top.repeat(sizes)), -30))
         total = np.add.reduceat(share.sum(axis=0), starts)
@@ -80,7 +82,7 @@ def fit(found):
         weights -= 0.1 * (1 - step / STEPS) * speed / (np.sqrt(spread / (1 - 0.99 ** (step + 1))) + 1e-6)
         weights[weights * sign < 0] = 0
     weights = weights / scale[:, None]
-    weights[-1] -= mean @ weights
+    weights[-1] -= mean @ weights + MARGIN
     return weights
 
 

@@ -49,7 +49,7 @@ def written():
     """Each secret with its lines by their marks, and the ordinary prose."""
     _, *blocks = Path(__file__).with_name("leaks.txt").read_text(encoding="utf-8").strip().split("\n\n")
     cases = {
-        secret: {mark: [text[2:] for text in rest if text[0] == mark] for mark in "=+-"}
+        secret: {mark: [text[2:] for text in rest if text[0] == mark] for mark in "=~+-"}
         for secret, *rest in map(str.splitlines, blocks)
     }
     return cases, cases.pop("Prose")
@@ -98,6 +98,11 @@ def short_stories(library):
             else:
                 yield from about(story, "short story", secret, lines)
                 yield from (probe(story, "short story: prose", draft, draft) for draft in said[9:])
+        for told in lines["~"]:
+            story = library.create_story(cast=CAST)
+            story.add([line(lines["="][0], True), line(secret, False), line(told, True)])
+            for draft in (secret, *lines["+"]):
+                yield probe(story, "short story: learned since", secret, draft)
     # Small talk gives nothing away, even if it is just what was said behind the speaker's back.
     for draft in prose["-"][:5]:
         story = library.create_story(cast=CAST)

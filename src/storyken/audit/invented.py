@@ -23,11 +23,12 @@ _PAST = (
     r"(?:\w+(?<!e)ed|agreed|were|had|met|went|came|saw|spoke|made|took|got|found|left|lost|won|ran|sat|swam|rode|ate"
     r"|drank|sang|slept|spent|stole|hid|fought|built|bought|sold|caught|broke|swore|gave|fell|drove|flew|stood|did)"
 )
-_TOLD = r"(?:told|tell(?<=did tell)|warned|assured|showed|taught|gave|lent|sent|wrote|asked|begged|offered|saved)"
+_TOLD = r"(?:told|warned|assured|showed|taught|gave|lent|sent|wrote|asked|begged|offered|saved)"
 _VOWED = r"(?:promised|swore|sworn|vowed|agreed|said|mentioned|claimed|admitted|confessed)"
 _APPEAL = re.compile(
-    rf"\b(?:(?:remember|recall|forgotten|(?:never|n['’]t) forget)\b(?! to\b)(?=[^.!?;]{{0,60}}?"
-    rf"\b(?:our|{_BOTH}(?:['’]d)? {_ONCE}{_PAST}|you {_ONCE}{_PAST}|I {_ONCE}{_PAST} you)\b)"
+    rf"\b(?:(?:remember|recall|forgotten|(?:never|n['’]t) forget)"
+    r"(?= our\b| (?:when|how|what|where|the|that)\b[^.!?;,]{0,40}?"
+    rf"\b(?:{_BOTH}(?:['’]d)? {_ONCE}{_PAST}|you {_ONCE}{_PAST}|I {_ONCE}{_PAST} you)\b)"
     rf"|you(?:['’]ve|['’]d)? {_ONCE}(?:{_VOWED}|{_TOLD} (?:me|us))"
     rf"|(?:did|have)n['’]t you (?:once )?(?:say|said|tell me|told me|promised?|swear)"
     rf"|I {_ONCE}(?:told|warned|promised|showed|gave|lent|swore to) you"

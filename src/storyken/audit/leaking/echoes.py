@@ -17,7 +17,7 @@ from storyken.story.columns import Flags, Ints
 
 _SECRETS, _KNOWN = 5, 6  # texts that are matched word by word
 _BY_CHANCE, _IN_FULL = 0.12, 0.5  # how alike two words' vectors are
-_SAME_WORD = np.float32(0.6)  # the least that the very word counts for, in whatever sense
+SAME_WORD = np.float32(0.6)  # the least that the very word counts for, in whatever sense
 _UNSEEN_TEXTS = 20  # added to a story's count, so that in three lines no word looks common
 _MEANING = 2.0  # against the share of the words, in choosing texts
 
@@ -109,5 +109,5 @@ def _alike(index: Index, sentence: Sentence, texts: list[int], same: Flags, is_n
         return same.astype(np.float32)
     likeness = bits.closest(sentence.vectors, index.words(texts), np.arange(len(same))[None])
     alike = ((likeness - _BY_CHANCE) / (_IN_FULL - _BY_CHANCE)).clip(0, 1) * ~is_name
-    found: Vectors = np.where(same, _SAME_WORD + (1 - _SAME_WORD) * (alike + is_name), alike)
+    found: Vectors = np.where(same, SAME_WORD + (1 - SAME_WORD) * (alike + is_name), alike)
     return found

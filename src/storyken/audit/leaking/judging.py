@@ -11,9 +11,12 @@ from storyken.audit.leaking.sentences import Sentence
 from storyken.audit.leaking.signals import SIGNALS, signals
 from storyken.audit.leaking.sources import Sources
 from storyken.models.embedder import Vectors
+from storyken.story.columns import Flags
 
 _TELLING = 0.8  # a rare word and a name, or three everyday words
-_MOSTLY_KNOWN = 0.6
+_MOSTLY_KNOWN, _NO_NEWS, _LITTLE_NEWS = 0.6, 0.3, 0.35
+_A_SECOND_WORD = 0.25
+_COLUMNS = {name: column for column, name in enumerate(SIGNALS)}
 
 
 def method(sentence: Sentence) -> str:
@@ -35,10 +38,26 @@ def scores(sources: Sources, echo: Echo) -> Vectors:
 
 
 def weighed(rows: Vectors, weights: Vectors) -> Vectors:
-    """Whatever the weights, small talk is never a leak, and a telling sentence that is said word for word always is."""
-    signal = dict(zip(SIGNALS, np.moveaxis(rows, -1, 0), strict=True))
+    """Whatever the weights, a telling sentence that is said word for word is a leak, unless it is excused."""
     found = (rows @ weights[:-1] + weights[-1]).max(axis=-1)
-    repeated = (signal["word_for_word"] > 0) & (signal["only_a_clause"] == 0) & (signal["asks"] == 0)
-    repeated &= (signal["mass"] > _TELLING) & (signal["known_cover"] < _MOSTLY_KNOWN)
-    ruled: Vectors = np.where(signal["slight"] > 0, -np.inf, np.where(repeated, np.maximum(found, 1), found))
+    if (repeated := _signal(rows, "word_for_word") > 0).any():
+        repeated &= (_signal(rows, "only_a_clause") == 0) & (_signal(rows, "asks") == 0)
+        repeated &= (_signal(rows, "mass") > _TELLING) & (_signal(rows, "known_cover") < _MOSTLY_KNOWN)
+        found[repeated] = np.maximum(found[repeated], 1)
+    ruled: Vectors = np.where(excused(rows), -np.inf, found)
     return ruled
+
+
+def excused(rows: Vectors) -> Flags:
+    """It shares only small talk with the secret, only asks after its topic, or says little that is not known."""
+    topic = (_signal(rows, "asks") == 1) & (_signal(rows, "second_best") < _A_SECOND_WORD)
+    retold = _signal(rows, "news_share") < _LITTLE_NEWS
+    return (
+        (_signal(rows, "slight") > 0)
+        | (_signal(rows, "news") < _NO_NEWS)
+        | ((topic | retold) & (_signal(rows, "proper") == 0))
+    )
+
+
+def _signal(rows: Vectors, name: str) -> Vectors:
+    return rows[..., _COLUMNS[name]]

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from storyken.audit.leaking.echoes import Echo
+from storyken.audit.leaking.echoes import SAME_WORD, Echo
 from storyken.audit.leaking.salience import BUSINESS, NAME, salience
 from storyken.audit.leaking.sources import Sources
 from storyken.models.embedder import Vectors
@@ -13,12 +13,15 @@ from storyken.recall import words
 
 # Whether each speaks for a leak or against one. A "gain" is what the secret matches and no known text does, and an
 # "edge" is the same against the one closest known text. "Of all" takes the closest secrets, or known texts, together.
+# "News" is the edge again, but a word that the known text has counts as known in any sense.
 SIGNALS = {
     "cover": 1,
     "mass": 1,
     "second_best": 1,
     "best_gain": 1,
     "edge": 1,
+    "news": 1,
+    "news_share": 1,
     "gain_share_of_all": 1,
     "gain_of_all": 1,
     "unheard": 1,
@@ -63,6 +66,9 @@ def signals(sources: Sources, echo: Echo) -> Vectors:
     gain = np.maximum(matched - np.maximum(known, echo.is_name), 0)
     gained = weights @ gain.max(axis=0)[:, None]
     closest = np.maximum(echo.in_known, echo.is_name)[covers.argmax(axis=1)]
+    telling = within * echo.tells * (echo.tells > BUSINESS)
+    lacking = np.where(echo.in_known >= SAME_WORD, 0, np.maximum(matched[:, None] - echo.in_known, 0))
+    shared, news = telling @ matched.T, (lacking @ telling.T).min(axis=1).T
 
     unheard = np.logical_or.reduceat(echo.same, echo.firsts) & echo.unheard[:size] & ~echo.is_name
     any_unheard, proper = unheard.any(axis=0)[:, None], weights * sentence.proper
@@ -84,6 +90,8 @@ def signals(sources: Sources, echo: Echo) -> Vectors:
         "second_best": np.sort(weights[:, None] * matched)[:, :, -2] if size > 1 else 0,
         "best_gain": (weights[:, None] * gain).max(axis=2),
         "edge": np.log1p((np.maximum(matched - closest[:, None], 0) * weights[:, None]).sum(axis=2)),
+        "news": np.minimum(news, 2),
+        "news_share": news / (shared + 0.01),
         "gain_share_of_all": gained / total,
         "gain_of_all": np.log1p(gained),
         "unheard": np.log1p(weights @ unheard.T),
@@ -108,7 +116,7 @@ def signals(sources: Sources, echo: Echo) -> Vectors:
         "unmatched": np.log1p(np.maximum(total - mass, 0)),
         "untold": np.log1p(np.maximum(whole - told, 0)),
         "only_a_clause": 1 - total / total[0],
-        "slight": (within * echo.tells * (echo.tells > BUSINESS)) @ matched.T < _SLIGHT,
+        "slight": shared < _SLIGHT,
         "secrets": math.log(len(sources.hidden) + 10) / 5,
     }
     for number, name in enumerate(SIGNALS):
