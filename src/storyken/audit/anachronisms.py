@@ -60,7 +60,7 @@ def in_setting(setting: Setting, word: str) -> bool:
         word,
         [
             *(entry.text for entry in setting.entries.values()),
-            *(memory.text for memory in setting.memories.values()),
+            *(memory.wording for memory in setting.memories.values()),
             *(claim.text for claim in setting.claims.values()),
             *(part.text for person in people for part in person.sheet.values()),
             *(person.name for person in people),

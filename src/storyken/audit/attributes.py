@@ -106,4 +106,5 @@ def _told(passage: Passage, name: str) -> Iterator[tuple[re.Match[str], Meant]]:
 
 
 def _death(passage: Passage, match: re.Match[str], meant: Meant, sure: bool) -> Statement:
-    return stated(passage, Meant(meant.person, meant.sure and sure), STATUS, DEAD, match.span("value"))
+    death = stated(passage, Meant(meant.person, meant.sure and sure), STATUS, DEAD, match.span("value"))
+    return death._replace(spoken=death.spoken or cues.phrases("hearsay").within(passage.leading(match.start())))

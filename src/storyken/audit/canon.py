@@ -37,12 +37,12 @@ class Phrasebook(Generic[T]):
             if key := tuple(_WORD.findall(phrase.casefold())):
                 self._meanings[key].append(meaning)
                 self._longest[key[0]] = max(len(key), self._longest.get(key[0], 0))
+                self._longest.setdefault(f"{key[0]}s", 1)
 
     def find(self, text: str) -> Iterator[tuple[int, int, T]]:
         found = list(_WORD.finditer(text)) if self._meanings else []
         folded = [word[0].casefold() for word in found]
-        for at, word in enumerate(folded):
-            longest = self._longest.get(word) or (word[:-1] in self._longest)
+        for at, longest in [(at, self._longest[word]) for at, word in enumerate(folded) if word in self._longest]:
             for stop in range(min(at + longest, len(folded)), at, -1):
                 key = tuple(folded[at:stop])
                 singular = (*key[:-1], key[-1].removesuffix("s"))

@@ -54,6 +54,12 @@ class Spot:
 
 
 def spot_of(case: Case) -> Spot:
+    """Kept on the case, as a cached property is, so that the draft is read once for all the checks."""
+    held: dict[str, Spot] = vars(case)
+    return held.get("spot") or held.setdefault("spot", _spot(case))
+
+
+def _spot(case: Case) -> Spot:
     gate = case.gate(case.author)
     cast, standing = gate.cast, gate.presence.before(gate.now + 1)
     letters, speech = [" "] * len(case.draft), []  # remarks out of character stay blank

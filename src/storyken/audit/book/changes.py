@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from storyken.audit.book.pages import Flag, Page
@@ -10,7 +10,7 @@ from storyken.audit.findings import Finding, Severity
 from storyken.audit.stated.statement import Statement
 from storyken.audit.stated.values import STATUS, agree, hues, number
 
-_WITH_TIME = ("age", "hair colour", "beard colour", "moustache colour", "height")
+_GREYING = ("hair colour", "beard colour", "moustache colour", "fur colour")
 _REPORTED = 3  # of one odd value
 
 
@@ -26,7 +26,7 @@ def changes(sightings: Sequence[Sighting]) -> Iterator[Flag]:
         if sighting.statement.attribute != STATUS:
             topics[sighting.statement.subject, sighting.statement.attribute].append(sighting)
     for (_, attribute), about in topics.items():
-        for stretch in _stretches(attribute, about):
+        for stretch in _stretches(about):
             usual, *others = sorted(_camps(stretch), key=lambda camp: -sum(1 + 2 * s.statement.sure for s in camp))
             for odd in (sighting for camp in others for sighting in camp[:_REPORTED]):
                 if against := [other for other in usual if not _agree(odd, other)]:
@@ -35,16 +35,25 @@ def changes(sightings: Sequence[Sighting]) -> Iterator[Flag]:
             yield from _grown_younger(about)
 
 
-def _stretches(attribute: str, about: Sequence[Sighting]) -> Iterator[list[Sighting]]:
+def _stretches(about: Sequence[Sighting]) -> Iterator[list[Sighting]]:
     """Those within which it should stay the same."""
-    for _, alike in groupby(about, lambda sighting: attribute in _WITH_TIME and sighting.page.era):
-        stretch: list[Sighting] = []
-        for sighting in alike:
-            if sighting.statement.changed and stretch and not _agree(sighting, stretch[-1]):
+    stretch: list[Sighting] = []
+    for sighting in about:
+        if stretch and not _agree(sighting, stretch[-1]):
+            aged = sighting.page.era != stretch[-1].page.era and _comes_with_time(sighting.statement)
+            if aged or sighting.statement.changed:
                 yield stretch
                 stretch = []
-            stretch.append(sighting)
-        yield stretch
+        stretch.append(sighting)
+    yield stretch
+
+
+def _comes_with_time(statement: Statement) -> bool:
+    return statement.attribute in ("age", "height") or _is_greying(statement)
+
+
+def _is_greying(statement: Statement) -> bool:
+    return statement.attribute in _GREYING and not hues(statement.value).isdisjoint(("grey", "white", "bald"))
 
 
 def _camps(stretch: Sequence[Sighting]) -> list[list[Sighting]]:
@@ -78,9 +87,8 @@ def _grown_younger(about: Sequence[Sighting]) -> Iterator[Flag]:
 
 def _flag(odd: Sighting, usual: Sighting, doubtful: bool = False) -> Flag:
     (page, here), there = odd, usual.statement
-    later = here if page.when > usual.page.when else there
-    greys = here.attribute in _WITH_TIME and (later.value == "bald" or bool(hues(later.value) & {"grey", "white"}))
-    sure = here.sure and there.sure and not doubtful and not (greys and later is there)
+    greys = _is_greying(here if page.when > usual.page.when else there)  # which may happen with no word of it
+    sure = here.sure and there.sure and not doubtful and not greys
     where = "earlier" if usual.page.position <= page.position else "later"
     why = f"{page.name(here.subject)}'s {here.attribute} is {here.value} here, and {there.value} {where}."
     start = page.passage.text.rfind(here.quote, 0, here.start + len(here.quote))

@@ -53,9 +53,10 @@ def _flags(seen: Sequence[tuple[Page, Doing, list[Sighting], int]], appearances:
         narrated &= appearances <= _LIVES_ON or word not in cues.words("mourning")
         if death is reported or (not narrated and appearances > _RUMOURED * len(grounds)):
             continue
+        finding = risen(page.passage, doing, page.voice(doing.start), [death.page.proof(death.statement.quote)])
         if len(seen) - at > _LIVES_ON and narrated:
             reported = death
-        finding = risen(page.passage, doing, page.voice(doing.start), [death.page.proof(death.statement.quote)])
+            finding.why += f" So it is in {len(seen) - at - 1} later passages, which are not listed."
         if not narrated and tellings + death.statement.sure < _ATTESTED:
             finding.severity = "warning"
         yield Flag(page, finding)

@@ -1,6 +1,7 @@
 """Each page against the ledger and the story's year, as `check` holds a draft."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
@@ -10,6 +11,7 @@ from storyken.audit.continuity import against_ledger
 from storyken.audit.spot import Spot
 from storyken.knowledge.cast import Viewer
 from storyken.knowledge.gate import Gate
+from storyken.knowledge.perceiving.cues import plain
 from storyken.story.ledger import Claim
 
 Holds = Callable[[Page, Viewer, Claim], bool]
@@ -24,12 +26,17 @@ def against_the_ledger(gate: Gate, pages: Sequence[Page], holds: Holds) -> Itera
     )
 
     @cache
+    def holding() -> defaultdict[str, list[Page]]:
+        found: defaultdict[str, list[Page]] = defaultdict(list)
+        for page in pages:
+            for word in {word.removesuffix("s") for word in page.passage.vocabulary}:
+                found[word].append(page)
+        return found
+
+    @cache
     def uses(phrase: str) -> list[int]:
         """When each of the pages that have it happens."""
-        word = phrase.lower().split()[0]
-        likely = (
-            p for p in pages if not word.isalpha() or not word.isascii() or {word, f"{word}s"} & p.passage.vocabulary
-        )
+        likely = min((holding()[word.removesuffix("s")] for word in plain(phrase).split()), key=len, default=pages)
         return [page.when for page in likely if mentioned(phrase, [page.passage.text])]
 
     def has(page: Page, phrase: str) -> bool:

@@ -113,6 +113,10 @@ def _described(
         meant = passage.meant(head.start())
         if not shade and first > 2 and before[first - 2][0] == "of" and shade_of(before[first - 3][0]):
             shade = before[first - 3].span()  # "the blue of her eyes"
+        elif (
+            not shade and first > 2 and shade_of(before[first - 2][0]) and before[first - 3][0] in ("how", "very", "so")
+        ):
+            shade = before[first - 2].span()  # "how blue her eyes were"
     elif of:
         meant, after = passage.meant(after[of].start()), after[of + 1 :]
     elif shade and noun != "gaze":
@@ -173,6 +177,9 @@ def _compound(passage: Passage, before: _Tokens, after: _Tokens) -> tuple[Meant 
 
 def described_as(passage: Passage, at: int) -> Meant | None:
     """Whom the word here is said of, as in "Mira was a tall, left-handed woman" and "Mira, left-handed, ..."."""
+    fronted = cues.pattern(r"[a-z-]+(?: [a-z]+)?, (?P<who><who>)").match(passage.masked, at)
+    if fronted and passage.leading(at) in (["being"], ["like", "most"], ["like", "all"], []):
+        return passage.meant(fronted.start("who"))
     said_of = cues.pattern(
         r"(?P<who><who>|<someone>)(?:<be>|,(?: being)?) <adverbs>(?:an? |the )?(?:(?!<stops> )[a-z-]+,? ){0,8}$"
     ).search(passage.masked, max(passage.sentence(at)[0], at - 2 * _NEAR), at)

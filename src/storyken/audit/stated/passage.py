@@ -135,7 +135,9 @@ class Passage:
         """Not asked, denied, supposed, wished or threatened."""
         closes = self.sentence(at)[1]
         rest = self.masked[at:closes]
-        if "?" in rest[-5:] or re.search(r"\b(?:if|unless)\b", rest.partition(";")[0].replace("as if", "")):
+        if "?" in rest[-5:] or re.search(
+            r"\b(?:if|unless)\b", re.split(";|, (?:and|but) ", rest)[0].replace("as if", "")
+        ):
             return False
         return not self.fancied(at) and not cues.phrases("unasserted").within(self.leading(at))
 
