@@ -15,6 +15,8 @@ def types(story, draft, character="Oren"):
         "Remember when we stole the bishop's goose?",
         "As you told me yesterday, the bridge is washed out.",
         "The bridge is washed out, as you said.",
+        "You gave your word that the debt would be paid.",
+        "You and I used to poach salmon.",
         "Last time we played cards, you cheated.",
         "You promised to take me to the coast.",
     ],

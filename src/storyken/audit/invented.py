@@ -30,6 +30,8 @@ _APPEAL = re.compile(
     r"(?= our\b| (?:when|how|what|where|the|that)\b[^.!?;,]{0,40}?"
     rf"\b(?:{_BOTH}(?:['’]d)? {_ONCE}{_PAST}|you {_ONCE}{_PAST}|I {_ONCE}{_PAST} you)\b)"
     rf"|you(?:['’]ve|['’]d)? {_ONCE}(?:{_VOWED}|{_TOLD} (?:me|us))"
+    r"|you gave (?:me )?your word|remember \w+ing\b(?=[^.!?;]{0,60}\b(?:with (?:me|you)|together)\b)"
+    r"|you and I used to|we used to(?=[^.!?;]{0,60}\b(?:you and (?:I|me)|together|remember\?))"
     rf"|(?:did|have)n['’]t you (?:once )?(?:say|said|tell me|told me|promised?|swear)"
     rf"|I {_ONCE}(?:told|warned|promised|showed|gave|lent|swore to) you"
     rf"|(?:as|like|what) we {_ONCE}(?:agreed|discussed|planned|decided|said)"
