@@ -24,7 +24,7 @@ CAST = [
         "name": "Oren Vale",
         "aliases": ["Nightjar"],
         "sheet": {
-            "appearance": "A red beard.",
+            "trade": {"text": "A smith.", "known_by": "everyone"},
             "past": "SEALED past.",
             "debt": {"text": "SEALED", "known_by": "author"},
         },
@@ -76,7 +76,7 @@ def test_one_request_builds_a_whole_mind(minded, model, home):
 def test_the_prompt_holds_only_what_the_character_may_know(minded, model, home):
     minded.create_character("Mira", DESCRIPTION, groups=["Guild"], **home[1])
     prompt = text_of(model.prompts[0])
-    assert all(words in prompt for words in ("floods each spring", "at the mill", "A red beard"))
+    assert all(words in prompt for words in ("floods each spring", "at the mill", "A smith"))
     assert "SEALED" not in prompt
     assert "Nightjar" not in prompt
 
@@ -196,6 +196,15 @@ def test_a_bad_item_is_dropped_alone(minded, model, story):
     model.answers["create"] = MIND | bad
     made = minded.create_character("Mira", DESCRIPTION, story=story)
     assert (made.character.traits, len(made.memories), story.work.calls()[0].dropped) == ({}, 3, 4)
+
+
+def test_a_label_or_the_prompts_own_example_is_no_memory(minded, model):
+    copied = [{"i_will": "I will be dean before the year is out."}]
+    model.answers["create"] = MIND | {"plans": copied, "beliefs": [{"i_believe": "Her past"}]}
+    assert [memory.kind for memory in minded.create_character("Mira", DESCRIPTION).memories] == [
+        "episode",
+        "relationship",
+    ]
 
 
 def test_the_most_relevant_lore_is_fitted_to_the_context(tmp_path, model):

@@ -41,6 +41,7 @@ def known(lore: Lore, character: Character, everyones: Lore) -> list[Known]:
         found += [
             Known(f"{person.name}, {title}: {text}", "", person.id == character.id, title in shown)
             for title, text in person.sheet.items()
+            if person.id == character.id or fold(title) != _PUBLIC  # a small model would borrow another's looks
         ]
     return found
 

@@ -1,6 +1,7 @@
 """A character's sheet, traits and core memories, from the author's description and the lore that they know."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import ValidationError
@@ -29,7 +30,31 @@ _LISTS: dict[str, tuple[MemoryKind, int]] = {
 KINDS = frozenset(kind for kind, _ in _LISTS.values())
 _LOOKS, _TRAITS = 5, 5
 _CORE = 4  # the least importance at which a memory never fades
-_ANSWER_TOKENS = 1_100
+_ANSWER_TOKENS = 1_000
+_LABEL_BYTES = 12  # anything as short as this is not a memory
+
+# Without an example, a small model writes labels in the third person.
+_EXAMPLE_DESCRIPTION = (
+    "Ysolde is a plump, bald astronomer in a velvet robe, vain and easily frightened. Her pupil Pell nursed her "
+    "through a fever. She forged the comet chart that made her name. She hopes to be made dean."
+)
+_EXAMPLE: dict[str, Any] = {
+    "secret": "She forged the comet chart.",
+    "looks": ["plump", "bald", "a velvet robe"],
+    "personality": "Vain and easily frightened, she lives for praise.",
+    "voice": "She lectures, in long and fussy sentences.",
+    "traits": [
+        {"shown_by": "vain", "trait": "vanity", "level": "very high"},
+        {"shown_by": "easily frightened", "trait": "courage", "level": "low"},
+    ],
+    "episodes": [
+        {"i_remember": "I woke from the fever and found Pell by my bed.", "title": "The fever", "emotion": "gratitude"},
+        {"i_remember": "My hand shook as I inked a comet that I never saw.", "title": "The chart", "emotion": "shame"},
+    ],
+    "beliefs": [{"i_believe": "I believe that a scholar is nothing without applause."}],
+    "relationships": [{"person": "Pell", "i_feel": "I lean on Pell more than I admit.", "trust": "deep trust"}],
+    "plans": [{"i_will": "I will be dean before the year is out."}],
+}
 
 
 class Sketch(NamedTuple):
@@ -65,11 +90,6 @@ def build(name: str, pronouns: str | None, description: str, lore: Sequence[str]
         f'"i_feel" (what they are to me) and "trust" ({", ".join(_TRUST)}).\n'
         '"plans": a list of one thing that I mean to do next. It has "i_will".'
     )
-    user = [
-        f"The lore that {name} knows:\n{fenced('pages', lore)}" if lore else "",
-        f"The description of {name}{f' ({pronouns})' if pronouns else ''}:\n{fenced('passage', [description])}",
-        f'Write the JSON for {name}. In episodes, beliefs, relationships and plans you are {name}: say "I".',
-    ]
     items = {
         "episodes": record(i_remember=STRING, title=STRING, emotion=STRING),
         "beliefs": record(i_believe=STRING),
@@ -83,7 +103,16 @@ def build(name: str, pronouns: str | None, description: str, lore: Sequence[str]
         traits=several(record(shown_by=STRING, trait=one_of(*dimensions()), level=one_of(*_LEVELS)), _TRAITS),
         **{key: several(item, _LISTS[key][1]) for key, item in items.items()},
     )
-    return asking.prompt("create", system, user, schema, _ANSWER_TOKENS)
+    example = _request("Ysolde", None, _EXAMPLE_DESCRIPTION, ()), _EXAMPLE
+    return asking.prompt("create", system, _request(name, pronouns, description, lore), schema, _ANSWER_TOKENS, example)
+
+
+def _request(name: str, pronouns: str | None, description: str, lore: Sequence[str]) -> list[str]:
+    return [
+        *([f"The lore that {name} knows:\n{fenced('pages', lore)}"] if lore else []),
+        f"The description of {name}{f' ({pronouns})' if pronouns else ''}:\n{fenced('passage', [description])}",
+        f'Write the JSON for {name}. In episodes, beliefs, relationships and plans you are {name}: say "I".',
+    ]
 
 
 def read(name: str, answer: Mapping[str, Any], tally: Tally) -> Sketch:
@@ -100,7 +129,7 @@ def read(name: str, answer: Mapping[str, Any], tally: Tally) -> Sketch:
 
     memories: dict[str, Memory] = {}
     for key, (kind, most) in _LISTS.items():
-        for memory in each(key, most, lambda item, kind=kind: _memory(name, kind, item)):  # type: ignore[misc]
+        for memory in each(key, most, partial(_memory, name, kind)):
             if memories.setdefault(fold(memory.about[0] if memory.about else memory.body), memory) is not memory:
                 tally.drops.append(f"{key}: it repeats another")
     if not memories:
@@ -140,6 +169,10 @@ def _trait(item: object) -> tuple[str, float]:
 def _memory(name: str, kind: MemoryKind, item: object) -> Memory:
     field = {"episode": "i_remember", "belief": "i_believe", "relationship": "i_feel", "intention": "i_will"}[kind]
     body = item.strip() if isinstance(item, str) else _words(item, field)
+    if len(body.encode()) <= _LABEL_BYTES:
+        raise ValueError("it is not a sentence")
+    if body in str(_EXAMPLE):
+        raise ValueError("it is copied from the example")
     fields: dict[str, object] = {"character": name, "kind": kind, "body": body, "importance": _CORE}
     if kind == "episode":
         emotion = _words(item, "emotion").casefold() or None

@@ -14,6 +14,13 @@ from storyken.models.chat import Prompt
 Way = Literal["leaves", "arrives", "is elsewhere"]
 
 _MOST = 8
+_EXAMPLE_PAGES = (
+    "Pell: I may go to the city one day.",
+    "Ysolde winds the clock and sits down.",
+    "Pell makes for the orchard with his basket.",
+    "Ysolde: My brother went to sea, you know.",
+)
+_EXAMPLE = {"moves": [{"quote": "Pell makes for the orchard", "passage": 3, "person": "Pell", "move": "leaves"}]}
 
 
 class Proposed(BaseModel, defer_build=True, str_strip_whitespace=True):
@@ -48,15 +55,21 @@ def build(names: Sequence[str], there: Sequence[str], lines: Sequence[Line]) -> 
         '"move": "leaves" if they go away, "arrives" if they come or turn out to be there, "is elsewhere" if they '
         'turn out not to be there, or "stays" if on a second look they do not come or go.'
     )
-    user = [
+    move = record(
+        quote=STRING, passage={"type": "integer"}, person=one_of(*names), move=one_of(*get_args(Way), "stays")
+    )
+    example = _request(["Pell", "Ysolde"], ["Pell", "Ysolde"], _EXAMPLE_PAGES), _EXAMPLE
+    return asking.prompt(
+        "place", system, _request(names, there, lines), record(moves=several(move, _MOST)), 600, example
+    )
+
+
+def _request(names: Sequence[str], there: Sequence[str], lines: Sequence[object]) -> list[str]:
+    return [
         f"The people: {', '.join(names)}. In the scene at the start: {', '.join(there) or 'nobody known'}.",
         fenced("pages", (f"{number}. {line}" for number, line in enumerate(lines, 1))),
         "Who leaves, and who arrives? Write the JSON.",
     ]
-    move = record(
-        quote=STRING, passage={"type": "integer"}, person=one_of(*names), move=one_of(*get_args(Way), "stays")
-    )
-    return asking.prompt("place", system, user, record(moves=several(move, _MOST)), 600)
 
 
 def read(
