@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
+from zlib import crc32
 
 import numpy as np
 
 from storyken.knowledge.gate import Gate
-from storyken.knowledge.stretches import CHAPTER, LESSON, Mark, Size, Stretch, cut
+from storyken.knowledge.stretches import CHAPTER, LESSON, LOOKAHEAD, Mark, Size, Stretch, cut
 from storyken.knowledge.viewpoint import Lore, Viewpoint
 from storyken.knowledge.vocabulary import Vocabulary, words_of
+from storyken.knowledge.written import hand_view
 from storyken.story.changes import shared
 from storyken.story.columns import Ints
 from storyken.story.events import DISCLOSE, NARRATION, SCENE, TIME
@@ -121,17 +123,18 @@ class Grounding:
                 kind <= NARRATION or kind == DISCLOSE,
                 gap or kind in (SCENE, TIME),
                 gap,
+                crc32(texts[text].encode()),
             )
             for kind, voice, text, gap in zip(*(column[same:].tolist() for column in columns), strict=True)
         ]
         for size, old in self._stretches.items():
             kept = len(old)
-            while kept and old[kept - 1].stop >= same:
+            while kept and old[kept - 1].stop + LOOKAHEAD >= same:
                 kept -= 1
             new = cut(self._marks, old[kept - 1].stop if kept else 0, size, set(sleeps.tolist()), viewpoint.away)
-            # A stretch that ends just where the change starts is usually as it was.
-            if kept < len(old) and new and old[kept].stop == new[0].stop == same:
-                new[0] = old[kept]
+            # A stretch that ends just before the change is usually as it was.
+            unchanged = {(stretch.start, stretch.stop): stretch for stretch in old[kept:] if stretch.stop <= same}
+            new = [unchanged.get((stretch.start, stretch.stop), stretch) for stretch in new]
             if new != old[kept:]:
                 self._stretches[size] = old[:kept] + new
 
@@ -166,6 +169,14 @@ class Grounding:
 
         state = lore, index, viewpoint.text[held].tolist(), numbers[held].tolist()
         return self._keep("written", state, lambda: list(standing()))
+
+
+def share(gate: Gate, position: int) -> str:
+    """How an event reaches the viewer, whatever its words. It tells a reworded passage from one that they have lost."""
+    event, ids = gate.timeline.events[position], gate.viewer.ids
+    hidden = [span.kind for span in event.details.private if span.by not in ids and ids.isdisjoint(span.to)]
+    by_hand = hand_view(event, gate.viewer)
+    return fingerprint(gate.sight.sees[position], hidden, event.details.take, by_hand and by_hand.text)[:8]
 
 
 def _own_words(gate: Gate, lore: Lore, written: Sequence[tuple[Memory, object]]) -> frozenset[str]:
@@ -232,11 +243,13 @@ class _Judge:
         return True
 
     def _reaches(self, source: Source, before: int) -> bool:
-        """They have those very words, or the whole of that event as it now stands."""
-        (event, mark), events, positions = source, self._gate.timeline.events, self._gate.positions
+        """They have those very words, or that event as it now stands: all of it, or the same share as before."""
+        (event, mark, had), events, positions = source, self._gate.timeline.events, self._gate.positions
         for index in range(self._placed, before):
             self._places.setdefault(self._marks[index].fingerprint, index)
             self._places[f"/{events[positions.item(index)].id}"] = index
         self._placed = max(self._placed, before)
         index = self._places.get(f"/{event}", before)
-        return self._places.get(mark, before) < before or (index < before and _is_whole(self._gate, index))
+        if self._places.get(mark, before) < before:
+            return True
+        return index < before and (_is_whole(self._gate, index) or share(self._gate, positions.item(index)) == had)

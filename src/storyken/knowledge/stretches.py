@@ -23,6 +23,7 @@ class Size(NamedTuple):
 
 LESSON = Size(18, 20, 28, 21_500)  # with its instructions and answer, that fits a context of 8,192 tokens
 CHAPTER = Size(68, 80, 100, 150_000)
+LOOKAHEAD = 3  # a cut depends on the view that follows it, and on at most this many more
 
 
 class Mark(NamedTuple):
@@ -33,6 +34,7 @@ class Mark(NamedTuple):
     is_passage: bool
     opens: bool  # a scene, or what follows an absence
     after_gap: bool
+    lot: int  # a hash of its words alone, since the same people have other ids when a story is told again
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,20 +62,26 @@ class Stretch:
 
 def cut(marks: Sequence[Mark], start: int, size: Size, sleeps: set[int], away: bool) -> list[Stretch]:
     """The finished stretches from `start` on. The latest view is in none, unless they have since slept or left."""
-    stretches, passages, nbytes = [], 0, 0
-    for index in range(start, len(marks) + 1):
-        if index == len(marks):
-            ends = away and passages >= size.least
-        else:
-            ends = (
-                passages >= size.most
-                or nbytes + marks[index].nbytes > size.most_bytes
-                or (passages >= size.least and marks[index].opens)
-                or (passages >= size.usual and marks[index - 1].fingerprint[0] in "0123")
-            )
-        if passages and (ends or index in sleeps):
-            stretches.append(Stretch(start, marks[start:index]))
-            start, passages, nbytes = index, 0, 0
-        if index < len(marks):
-            passages, nbytes = passages + marks[index].is_passage, nbytes + marks[index].nbytes
+    stretches = []
+    while stop := _end(marks, start, size, sleeps, away):
+        stretches.append(Stretch(start, marks[start:stop]))
+        start = stop
     return stretches
+
+
+def _end(marks: Sequence[Mark], start: int, size: Size, sleeps: set[int], away: bool) -> int | None:
+    passages = nbytes = 0
+    for index in range(start, len(marks)):
+        mark = marks[index]
+        if passages and (
+            index in sleeps
+            or passages >= size.most
+            or (passages >= size.least and mark.opens)
+            or (passages >= size.usual and marks[index - 1].lot % 4 == 0)
+        ):
+            return index
+        if passages and nbytes + mark.nbytes > size.most_bytes:
+            # Always cutting at the limit would let one passage more or fewer move every later cut.
+            return min(range(index - min(LOOKAHEAD, passages // 4), index + 1), key=lambda at: marks[at - 1].lot)
+        passages, nbytes = passages + mark.is_passage, nbytes + mark.nbytes
+    return len(marks) if passages and (len(marks) in sleeps or (away and passages >= size.least)) else None

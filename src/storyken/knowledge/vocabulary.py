@@ -4,19 +4,23 @@ A model that is shown background may carry a word from it into its answer. The a
 viewer still has that word from somewhere, which is how a secret that is edited out takes its echoes with it.
 """
 
-import re
 from collections.abc import Iterable
 
 import numpy as np
+import regex
 
 from storyken.story.changes import shared
 from storyken.story.columns import Ints, Numbering
 
-_WORD = re.compile(r"\w{3,}|\d+")
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_WORD = regex.compile(rf"[\w--{_UNSPACED}]{{3,}}|\d+", regex.V1)
+# Where spaces do not mark off words, any two letters in a row stand for one.
+_PAIR = regex.compile(f"{_UNSPACED}{{2}}")
 
 
 def words_of(*texts: str) -> set[str]:
-    return {word for text in texts for word in _WORD.findall(text.casefold())}
+    text = " ".join(texts).casefold()
+    return {*_WORD.findall(text), *(() if text.isascii() else _PAIR.findall(text, overlapped=True))}
 
 
 def borrowed(answer: Iterable[str], background: Iterable[str], material: Iterable[str]) -> set[str]:

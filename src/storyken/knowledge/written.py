@@ -28,6 +28,12 @@ def hand_view(event: Event, viewer: Viewer) -> HandView | None:
     return next((view for view in event.details.views if view.person in viewer.ids), None)
 
 
+def as_written_for(event: Event, person: str) -> str:
+    """What a hand-written view is of. It goes out of date with the words, and with who may have which of them."""
+    private = [(span.kind, span.start, span.stop, span.to) for span in event.details.private]
+    return fingerprint(event.text, *private, *["heard"] * (person in (event.details.hearing or ())))
+
+
 def is_own(event: Event, viewer: Viewer) -> bool:
     return event.kind == "line" and event.details.speaker in viewer.ids
 
@@ -105,7 +111,7 @@ class WrittenViews:
     def _view(self, index: int) -> int:
         event, texts = self._event(index), self._timeline.texts
         if by_hand := hand_view(event, self._viewer):
-            current = by_hand.of == fingerprint(event.text)
+            current = by_hand.of == as_written_for(event, by_hand.person)
             return HAND_OUT_OF_DATE if not current else texts.number(by_hand.text) if by_hand.text else NONE
         # Nobody needs to be told their own words, or what the author had them learn from afar.
         if is_own(event, self._viewer) or not event.details.take or self._state[2, index] < _THERE:

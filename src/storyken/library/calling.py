@@ -73,6 +73,9 @@ class Caller:
         except (ModelError, OSError) as error:  # a model of the caller's own may raise a plain time-out
             call.error = sentence(str(error) or type(error).__name__)
             raise ModelError(call.error, passing=getattr(error, "passing", True)) from None
+        except Exception as error:  # its message could hold words of the story, which a purge would miss
+            call.error = f"The request failed with {type(error).__name__}."
+            raise ModelError(call.error) from error
         finally:
             call.seconds = round(time.monotonic() - started, 3)
             self._save(call)

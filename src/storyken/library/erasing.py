@@ -3,6 +3,7 @@
 from storyken.errors import NotFoundError
 from storyken.library import editing
 from storyken.library.draft import Draft
+from storyken.library.echoes import Echoes
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
 from storyken.library.memories import blank
@@ -22,11 +23,10 @@ def delete_story(engine: Engine, story: str) -> None:
         erasing.erase_story(connection, story)
         if relatives := [row.id for row in log.rows(connection, family=family)]:
             shared = log.ever_held(connection, relatives)
-            erasing.erase_records(connection, family, own - shared)
+            _erase(connection, family, own - shared, shared)
         else:
-            shared = set()
             erasing.erase_family(connection, family)
-        _erase_derived(connection, family, shared)
+            encodings.keep_only(connection, family, ())
     engine.drop_family(family)
     engine.database.scrub()
 
@@ -45,9 +45,8 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
             live.catch_up(connection)
             if (event := live.timeline.by_id.get(event_id)) and event.number in doomed:
                 editing.cut_out(Draft(connection, live, "purge"), live.timeline.position(event_id))
-        erasing.erase_records(connection, family, doomed)
         calls.erase_words(connection, family)
-        _erase_derived(connection, family, log.ever_held(connection, [row.id for row in held]) - doomed, event_id)
+        _erase(connection, family, doomed, log.ever_held(connection, [row.id for row in held]) - doomed, event_id)
         stories = [StorySummary(*log.row(connection, row.id)) for row in touched]
     engine.drop_family(family)
     engine.database.scrub()
@@ -55,15 +54,20 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
     return Purged(len(doomed), stories)
 
 
-def _erase_derived(connection: Connection, family: str, surviving: set[int], purged: str | None = None) -> None:
-    """Keep only what was derived from records that still exist."""
-    texts = []
-    for number, origin, id_, kind, text, details, _ in log.load_records(connection, family, list(surviving)).values():
+def _erase(connection: Connection, family: str, doomed: set[int], surviving: set[int], purged: str = "") -> None:
+    """Erase these records, and keep only what was derived from the others."""
+    found = log.load_records(connection, family, list(doomed | surviving))
+    gone, kept = ([found[number] for number in numbers if number in found] for numbers in (doomed, surviving))
+    echoes, texts = Echoes(results.load(connection, family), gone, kept), []
+    erasing.erase_records(connection, family, doomed)
+    for number, origin, id_, kind, text, details, _ in kept:
         if kind in KINDS:
             texts.append(Event(number, origin, id_, kind, text, load_details(details)).wording)
-        elif isinstance(part := layer.parse(kind, details), Memory) and any(e.event == purged for e in part.evidence):
+        elif isinstance(part := layer.parse(kind, details), Memory) and (
+            any(item.event == purged for item in part.evidence) or echoes.in_memory(part)
+        ):
             erasing.blank_record(connection, family, number, blank(part).model_dump_json())
         else:
             texts += indexed_texts([part])
-    results.keep_only(connection, family, surviving)
+    results.keep_only(connection, family, surviving, echoes.results)
     encodings.keep_only(connection, family, set(map(encodings.digest, texts)))

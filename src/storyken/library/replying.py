@@ -135,9 +135,11 @@ class Replying:
             timeline = draft.live.timeline
             if self._cancelled.is_set():
                 raise _cancelled()
-            if not text.strip():
+            if not text.strip() or "\0" in text:
                 raise ModelError("The model wrote no line of its own. Ask again.", passing=True)
-            if not np.array_equal(timeline.number.values[: len(self._told)], self._told):
+            since = [] if replacing else timeline.events[len(self._told) :]
+            barred = any(event.kind in ("forget", "never_learn") for event in since)
+            if barred or not np.array_equal(timeline.number.values[: len(self._told)], self._told):
                 raise ConflictError("The story was changed while the reply was being written, so it was not stored.")
             if replacing:
                 event = editing.revise(draft, replacing, {"text": text, "parts": None}).event

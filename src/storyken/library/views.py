@@ -6,7 +6,7 @@ from typing import Literal
 
 from storyken.errors import InvalidInputError
 from storyken.knowledge.sight import NONE
-from storyken.knowledge.written import HAND_OUT_OF_DATE, MISSING, OUT_OF_DATE, hand_view, is_own
+from storyken.knowledge.written import HAND_OUT_OF_DATE, MISSING, OUT_OF_DATE, as_written_for, hand_view, is_own
 from storyken.library import reading, work
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
@@ -15,7 +15,6 @@ from storyken.recall.index import Progress
 from storyken.store import calls
 from storyken.story.events import PASSAGES, Details, Event, HandView
 from storyken.story.fields import Id, Name, Text, checked
-from storyken.story.learned import fingerprint
 
 State = Literal["current", "missing", "out_of_date", "failed"]
 _STATES: dict[int, State] = {MISSING: "missing", OUT_OF_DATE: "out_of_date", HAND_OUT_OF_DATE: "out_of_date"}
@@ -62,7 +61,8 @@ class Views:
                 )
             event = live.timeline.events[position]
             views = [view for view in event.details.views if view.person not in viewer.ids]
-            views += [] if text is None else [HandView(viewer.character.id, text.strip(), fingerprint(event.text))]
+            person = viewer.character.id
+            views += [] if text is None else [HandView(person, text.strip(), as_written_for(event, person))]
             _restate(draft, [position], lambda event: replace(event.details, views=tuple(sorted(views))))
         return self.of(event_id)
 
@@ -143,7 +143,7 @@ def _passage(live: LiveStory, event_id: str) -> int:
 
 
 def _current(event: Event) -> tuple[HandView, ...]:
-    return tuple(view for view in event.details.views if view.of == fingerprint(event.text))
+    return tuple(view for view in event.details.views if view.of == as_written_for(event, view.person))
 
 
 def _restate(draft: Draft, positions: list[int], details: Callable[[Event], Details]) -> None:

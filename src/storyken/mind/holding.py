@@ -42,7 +42,8 @@ class Holder:
         gaps = [(item, int(gate.positions.searchsorted(item.cause))) for item in gate.forgotten]
         cited = [lived[max(views, default=0)] for _, views in grounds.written] if grounds.written else []
         lessons = grounds.lessons, latest.result, gate.timeline.number.values[in_latest].tolist()
-        state = lessons, grounds.written, cited, gaps, slept, slept and lived[slept]
+        causes = [gate.timeline.events[item.cause].id for item in gate.forgotten]
+        state = lessons, grounds.written, cited, gaps, causes, slept, slept and lived[slept]
         if state != self._from:
             self._from, self._memories = state, _Fold(gate, viewpoint, grounds, lived).recollection(gaps, slept)
 

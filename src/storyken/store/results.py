@@ -40,17 +40,17 @@ def resting_on(stored: Sequence[Result], records: Collection[int]) -> list[Resul
     """Those that were drawn from these records alone, at first hand or through other results."""
     kept: dict[int, Result] = {}
     for result in stored:
-        if all(n in records for n in unpack(result.sources)) and all(
-            n in kept for n in getattr(result.body, "read", ())
-        ):
+        sources = (*unpack(result.sources), *getattr(result.body, "written", ()))
+        if all(n in records for n in sources) and all(n in kept for n in getattr(result.body, "read", ())):
             kept[result.number] = result
     return list(kept.values())
 
 
-def keep_only(connection: Connection, family: str, records: Collection[int]) -> None:
-    """Erase what was drawn from any other record."""
+def keep_only(connection: Connection, family: str, records: Collection[int], without: Collection[int] = ()) -> None:
+    """Erase what was drawn from any other record, and the results in `without` with all that was drawn from them."""
     stored = load(connection, family)
-    doomed = {result.number for result in stored}.difference(kept.number for kept in resting_on(stored, records))
+    kept = resting_on([result for result in stored if result.number not in without], records)
+    doomed = {result.number for result in stored}.difference(result.number for result in kept)
     for batch in batches(sorted(doomed)):
         connection.execute(sa.delete(results).filter_by(family=family).where(results.c.number.in_(batch)))
 

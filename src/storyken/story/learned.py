@@ -25,6 +25,7 @@ class Source(NamedTuple):
 
     event: Id
     mark: Name  # a fingerprint of its words
+    share: Text = ""  # and one of how the event reached them
 
 
 class Write(Model):
@@ -66,6 +67,7 @@ class Lesson(Reading):
     writes: tuple[Write, ...]
     closings: tuple[Closing, ...] = ()
     suspicions: tuple[Suspicion, ...] = ()
+    written: tuple[int, ...] = ()  # the records of the sheet and the written memories that it was shown
 
 
 class Chapter(Reading):

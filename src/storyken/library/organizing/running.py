@@ -46,7 +46,7 @@ class Run:
     story: str
     sources: Callable[[LiveStory], Sequence[Tasks]]
     errors: list[str] = field(default_factory=list)
-    _tried: dict[str, tuple[int, int | None]] = field(default_factory=dict)
+    _tried: dict[str, object] = field(default_factory=dict)
     _unanswered: int = 0
 
     def __iter__(self) -> Iterator[Task]:
@@ -65,7 +65,9 @@ class Run:
         while True:
             with engine.reading(self.story) as live:
                 head, failed = live.current, self._failures()
-                task = next((task for task in source(live) if self._is_open(task, head, failed)), None)
+                # A learned forgetting changes what they know as an edit does, and so can make a task due again.
+                state = head.revision, head.world_version, live.learned.counts["forgetting"]
+                task = next((task for task in source(live) if self._is_open(task, state, failed)), None)
                 if task is None:
                     return None
                 claim, ours = (head.family, task.key), threading.Event()
@@ -83,18 +85,18 @@ class Run:
                     raise
             try:
                 if job and caller:
-                    self._tried[task.key] = head.revision, head.world_version
+                    self._tried[task.key] = state
                     self._do(task, head, job(caller), failed.get(task.key))
                     return task
             finally:
                 self._release(claim, ours)
             theirs.wait()
 
-    def _is_open(self, task: Task, head: Head, failed: dict[str, Failure]) -> bool:
+    def _is_open(self, task: Task, state: object, failed: dict[str, Failure]) -> bool:
         """A run tries each task once for each state of the story, so that no fault can make it pay for ever."""
         failure = failed.get(task.key)
         waits = failure is not None and (failure.again is None or failure.again > time.time())
-        return not waits and self._tried.get(task.key) != (head.revision, head.world_version)
+        return not waits and self._tried.get(task.key) != state
 
     def _failures(self) -> dict[str, Failure]:
         with self.engine.database.read() as connection:

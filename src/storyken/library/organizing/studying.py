@@ -7,7 +7,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from storyken.knowledge.forgetting import forgetting_key
-from storyken.knowledge.grounds import Grounds, lesson_key
+from storyken.knowledge.grounds import Grounds, lesson_key, share
 from storyken.knowledge.stretches import Stretch
 from storyken.knowledge.vocabulary import borrowed, words_of
 from storyken.knowledge.written import MISSING, OUT_OF_DATE
@@ -26,6 +26,7 @@ from storyken.recall.query import ask
 from storyken.recall.ranking import rank
 from storyken.story.events import LINE, NARRATION
 from storyken.story.learned import Forgetting, Lesson, Result, Source, Suspicion, Words, fingerprint
+from storyken.story.memory import Memory
 from storyken.story.traits import describe
 from storyken.story.world import Character
 
@@ -58,11 +59,10 @@ class Reader:
 
     def covers(self, stretch: Stretch) -> tuple[tuple[Source, ...], list[int]]:
         """What a result about this stretch rests on: the views, and their records."""
-        events = [
-            self.live.timeline.events[at] for at in self.lens.gate.positions[stretch.start : stretch.stop].tolist()
-        ]
-        sources = tuple(Source(e.id, mark.fingerprint) for e, mark in zip(events, stretch.marks, strict=True))
-        return sources, [event.number for event in events]
+        gate, events = self.lens.gate, self.live.timeline.events
+        marks = dict(zip(gate.positions[stretch.start : stretch.stop].tolist(), stretch.marks, strict=True))
+        sources = tuple(Source(events[at].id, mark.fingerprint, share(gate, at)) for at, mark in marks.items())
+        return sources, [events[at].number for at in marks]
 
 
 @dataclass(frozen=True)
@@ -140,15 +140,24 @@ class Student(Reader):
         lendable = [word for word in shown if self.grounds.knows_word(word, stretch.start)]
         read = tuple(sorted({number for held in (*facts, *plans) for number in held.lessons[:1]}))
         key, (covers, records) = lesson_key(character.id, self.live.options.generation, stretch), self.covers(stretch)
+        written = self._written_records([*facts, *plans], bool(learner.sheet))
 
         def job(asker: Asker) -> Iterator[Result]:
             taken = study.learn(asker)
             said = [f"{m.wording} {m.gist} {m.emotion} {m.keys} {m.about}" for m in (w.memory for w in taken.writes)]
             lent = tuple(sorted(borrowed(said, lendable, texts)))
-            lesson = Lesson(covers=covers, seal=stretch.seal, read=read, lent=lent, **vars(taken))
+            lesson = Lesson(covers=covers, seal=stretch.seal, read=read, lent=lent, written=written, **vars(taken))
             yield result(key, lesson, records)
 
         return job
+
+    def _written_records(self, shown: Sequence[Held], with_sheet: bool) -> tuple[int, ...]:
+        """The records behind the part of the background that people wrote, so that erasing one erases the lesson."""
+        written = [held for held in shown if held.origin != "learned"]
+        ids = {held.memory.id for held in written} | ({self.character.id} if with_sheet else set())
+        pieces = [p.number for p in self.live.pieces if isinstance(p.value, Character | Memory) and p.value.id in ids]
+        cited = self.lens.gate.positions[[view for held in written for view in held.views]]
+        return (*pieces, *self.live.timeline.number.values[cited].tolist())
 
     def _background(self, start: int, met: set[int]) -> tuple[list[Held], list[Held]]:
         """The facts that these views touch on, and the plans, as both stood when the stretch began."""
@@ -195,10 +204,10 @@ class Student(Reader):
         moment = tokens.clip(viewpoint.view(cause).text, 600)
 
         def job(asker: Asker) -> Iterator[Result]:
-            share = asking.room(asker, forgetting.build(name, moment, ())) // max(1, len(lines))
+            each = asking.room(asker, forgetting.build(name, moment, ())) // max(1, len(lines))
             shown = [
-                line.worded(tokens.excerpt(line.view.text, share, name_words(suspicion.what)))
-                if asking.size(str(line)) > share
+                line.worded(tokens.excerpt(line.view.text, each, name_words(suspicion.what)))
+                if asking.size(str(line)) > each
                 else line
                 for line in lines
             ]

@@ -1,14 +1,15 @@
 """The chapters of one viewpoint that have no summary, and the next step of its story so far."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
+from typing import Any
 
 from storyken.knowledge.grounds import chapter_key, recap_key
 from storyken.knowledge.stretches import Stretch
 from storyken.library.organizing.studying import Reader
 from storyken.library.organizing.task import Job, Task, result
 from storyken.mind import asking, pages
-from storyken.mind.asking import Asker
+from storyken.mind.asking import Asker, Tally
 from storyken.mind.prompts import summary
 from storyken.recall import tokens
 from storyken.story.learned import Chapter, Recap, Result
@@ -35,22 +36,26 @@ def _chapter(reader: Reader, key: str, stretch: Stretch) -> Job:
         reader.covers(stretch),
     )
 
+    def read(answer: Mapping[str, Any], tally: Tally) -> Chapter:
+        return Chapter(covers=covers, seal=stretch.seal, **summary.read(answer, tally).model_dump())
+
     def job(asker: Asker) -> Iterator[Result]:
-        told = asker.ask(summary.chapter(pages.abridged(lines, asking.room(asker, summary.chapter(())))), summary.read)
-        yield result(key, Chapter(covers=covers, seal=stretch.seal, **told.model_dump()), records)
+        prompt = summary.chapter(pages.abridged(lines, asking.room(asker, summary.chapter(()))))
+        yield result(key, asker.ask(prompt, read), records)
 
     return job
 
 
 def _recap(key: str, *parts: Result) -> Job:
+    def read(answer: Mapping[str, Any], tally: Tally) -> Recap:
+        told = summary.read(answer, tally)
+        return Recap(read=tuple(part.number for part in parts), summary=told.summary, threads=tuple(told.threads))
+
     def job(asker: Asker) -> Iterator[Result]:
         before, latest = (
             summary.Summary(summary=tokens.clip(part.body.summary, _SUMMARY_TOKENS), threads=list(part.body.threads))
             for part in parts
         )
-        told = asker.ask(summary.recap(before, latest), summary.read)
-        yield result(
-            key, Recap(read=tuple(part.number for part in parts), summary=told.summary, threads=tuple(told.threads))
-        )
+        yield result(key, asker.ask(summary.recap(before, latest), read))
 
     return job

@@ -9,7 +9,7 @@ from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE, namer
 from storyken.knowledge.viewpoint import View
 from storyken.knowledge.views import perceived
-from storyken.knowledge.vocabulary import borrowed, words_of
+from storyken.knowledge.vocabulary import words_of
 from storyken.knowledge.written import MISSING, OUT_OF_DATE, subject
 from storyken.library.live import LiveStory
 from storyken.library.organizing.task import Job, Task, result
@@ -58,12 +58,13 @@ def _viewing(live: LiveStory, position: int, as_of: str | None) -> Job:
             continue
         key, background, index = gate.written.asked(position)
         earlier = [_line(gate, at) for at in background if gate.sight.text[at] != NONE]
-        lendable = [word for word in words_of(*earlier) if gate.written.source.vocabulary.has(word, index)]
+        lendable = {word for word in words_of(*earlier) if gate.written.source.vocabulary.has(word, index)}
         records = timeline.number.values[[*background, position]].tolist()
         called = gate.viewer.name if gate.viewer.name not in finishes else f"{gate.viewer.name} ({len(finishes) + 1})"
-        finishes[called] = partial(_finished, event, gate.viewer.ids, gate.viewer.character.id, key, lendable, records)
         sees = bool(gate.by_rule.sees[position])
         asked.append(Witness(called, sees, perceived(event, frozenset(), sees, name) or "", earlier))
+        lendable -= words_of(timeline.texts.values[gate.by_rule.text[position]])
+        finishes[called] = partial(_finished, event, gate.viewer.ids, gate.viewer.character.id, key, lendable, records)
     speaker = name(event.details.speaker) if event.details.speaker and event.kind == "line" else None
     viewing = Viewing(speaker, perceived(event, frozenset(), True, name) or "", [w for w in asked if w.passage])
 
@@ -89,10 +90,10 @@ def _line(gate: Gate, position: int) -> str:
 
 
 def _finished(
-    event: Event, ids: frozenset[str], person: str, key: str, lendable: list[str], records: list[int], view: str
+    event: Event, ids: frozenset[str], person: str, key: str, lendable: set[str], records: list[int], view: str
 ) -> Result:
     """The model never saw their own thoughts or what was whispered to them. Those are added word for word."""
     theirs = [s for s in event.details.private if s.kind != "ooc" and (s.by in ids or not ids.isdisjoint(s.to))]
     text = " ".join(filter(None, [view, *(event.text[span.start : span.stop].strip() for span in theirs)]))
-    lent = tuple(sorted(borrowed([view], lendable, [event.text])))
+    lent = tuple(sorted(words_of(view) & lendable))
     return result(key, WrittenView(text=text, lent=lent), records, subject(person, event))
