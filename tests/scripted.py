@@ -89,3 +89,30 @@ class Pause:
         self.reached.set()
         assert self.release.wait(30)
         return self.answer(prompt) if callable(self.answer) else self.answer
+
+
+def is_repair(prompt):
+    return "Your last answer could not be used" in text_of(prompt)
+
+
+def numbered(prompt, wanted):
+    """The numbers of the listed pages that hold these words."""
+    return [int(line.partition(".")[0]) for line in tagged(prompt, "pages") if wanted in line]
+
+
+def erased(lost):
+    """The verdict that a memory really was taken, and with it these pages."""
+    return {"happens": "a memory is erased", "lost": lost}
+
+
+def teaching(lessons):
+    """A `learn` answer. `lessons` maps words to what is learned from any pages that hold them, which it quotes."""
+
+    def learn(prompt):
+        answer, pages = {"memories": []}, "\n".join(tagged(prompt, "pages"))
+        for quote, lists in lessons.items():
+            for key, item in lists.items() if quote in pages else ():
+                answer.setdefault(key, []).append({"quote": quote, **item})
+        return answer
+
+    return learn
