@@ -137,7 +137,6 @@ def test_damage_that_is_let_in_crashes_no_read(story, minded, kind):
                 answers(copy)
 
 
-@pytest.mark.xfail(raises=IndexError, reason="the gate takes a lesson that covers more views than its stretch has")
 def test_a_lesson_that_claims_more_views_than_there_are_crashes_no_read(learned, minded):
     learned.add({"id": "d", "text": "Dawn."})
     learned.rewind("c")

@@ -217,7 +217,8 @@ class _Judge:
         ):
             body: Reading = result.body
             longer = found is None or len(body.covers) > len(found.body.covers)
-            if longer and body.seal == stretch.first(len(body.covers)).seal and self._sound(body, stretch.start):
+            fits = longer and len(body.covers) <= len(stretch.marks)
+            if fits and body.seal == stretch.first(len(body.covers)).seal and self._sound(body, stretch.start):
                 found = result
         if found and lasting:
             self._had_by[found.number] = stretch.start + len(found.body.covers)

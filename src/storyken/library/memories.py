@@ -7,6 +7,8 @@ from typing import Any, Literal, overload
 
 from storyken.errors import InvalidInputError, NotFoundError
 from storyken.knowledge.sight import NONE
+from storyken.knowledge.stretches import LESSON
+from storyken.knowledge.vocabulary import words_of
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory
@@ -130,7 +132,8 @@ class Memories:
             raise InvalidInputError(
                 "A learned memory cannot become a forgetting, or stop being one. Remove it instead."
             )
-        self._put(self._grounded([new])[0] if "evidence" in changes else new)
+        new = self._grounded([new])[0] if "evidence" in changes else new
+        self._put(new if old.id in setting.memories or new.kind == "forgot" else self._taken_over(old, new))
         return next(memory for memory in self.list(old.character, removed=True) if memory.id == old.id)
 
     def remove(self, memory_id: str) -> None:
@@ -183,6 +186,9 @@ class Memories:
     def _learned(self, memory: HeldMemory) -> Memory:
         raise NotFoundError(f"There is no memory {memory.id!r}.")
 
+    def _taken_over(self, learned: Memory, edited: Memory) -> Memory:
+        return edited
+
     def _put(self, memory: Memory) -> None:
         if memory.id in self._holder.setting().memories:
             self._holder.update("memory", memory.id, memory.model_dump())
@@ -231,6 +237,21 @@ class StoryMemories(Memories):
             for held in (held for lens in lenses for held in lens.mind.memories.held if held.memory.id == memory.id):
                 return held.memory.model_copy(update={"evidence": ()}) if memory.kind == "forgot" else held.memory
         return super()._learned(memory)
+
+    def _taken_over(self, learned: Memory, edited: Memory) -> Memory:
+        """The model may have drawn on more than it quoted. Rare words that the edit keeps now cite their passage."""
+        kept = set.intersection(*(words_of(memory.wording, memory.gist, *memory.keys) for memory in (learned, edited)))
+        places: dict[str, list[str]] = {}
+        with self._engine.reading(self._story) as live:
+            viewpoint = live.lenses.lens(live.cast.viewer(edited.character), None).viewpoint
+            views = list(map(viewpoint.view, range(len(viewpoint))))
+        cited = {item.event for item in edited.evidence}
+        for view in views[: max((at for at, view in enumerate(views) if view.event in cited), default=0) + LESSON.most]:
+            for word in words_of(view.text) & kept:
+                places.setdefault(word, []).append(view.event)
+        rare = {events[0]: word for word, events in sorted(places.items()) if len(events) == 1}
+        more = [Evidence(event=event, quote=word) for event, word in rare.items() if event not in cited]
+        return edited.model_copy(update={"evidence": (*edited.evidence, *more)})
 
 
 def with_quotes(live: LiveStory, memory: Memory) -> Memory:

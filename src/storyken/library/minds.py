@@ -107,7 +107,7 @@ class Minds:
 
     def rebuild(self, progress: Progress | None = None) -> WorkStatus:
         """Learn the whole story again. What people wrote or edited is kept, and `undo` brings back the rest."""
-        self._engine.roles.model("organizer")
         with self._engine.changing(self._story, "rebuild") as draft:
+            self._engine.roles.model("organizer")
             layering.configure(draft, {"generation": new_id()})
         return self.learn(progress=progress)

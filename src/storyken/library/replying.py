@@ -57,6 +57,7 @@ class Replying:
         self.reply: Reply | None = None
         self._cancelled = threading.Event()
         engine.roles.model("reply")
+        engine.replies[self] = story, self._cancelled
         room = engine.settings.model_context - wanted.max_tokens - reply.INSTRUCTION_TOKENS
         if room < limits.LEAST_BUDGET:
             raise InvalidInputError(
@@ -78,7 +79,6 @@ class Replying:
         others = [name for name in dict.fromkeys(names) if name != self._name]
         self._prompt = reply.build(self._name, self._context.messages, others, wanted.max_tokens)
         self._pieces = self._write(others)
-        engine.replies[self] = story, self._cancelled
 
     def __iter__(self) -> Iterator[str]:
         return self._pieces

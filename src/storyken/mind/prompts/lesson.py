@@ -33,7 +33,7 @@ def _level(names: Sequence[str], lowest: int) -> BeforeValidator:
     def read(value: object) -> object:
         if isinstance(value, str) and value.strip().casefold() in names:
             return lowest + names.index(value.strip().casefold())
-        return max(lowest, min(lowest + len(names) - 1, round(value))) if isinstance(value, int | float) else value
+        return round(max(lowest, min(lowest + len(names) - 1, value))) if isinstance(value, int | float) else value
 
     return BeforeValidator(read)
 
