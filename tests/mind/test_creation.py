@@ -207,6 +207,12 @@ def test_a_label_or_the_prompts_own_example_is_no_memory(minded, model):
     ]
 
 
+def test_a_traits_own_words_win_over_the_models_choice(minded, model):
+    said = ("suspicious of strangers", "fiercely loyal", "not brave")
+    model.answers["create"] = MIND | {"traits": [{"shown_by": s, "trait": "courage", "level": "low"} for s in said]}
+    assert minded.create_character("Mira", DESCRIPTION).character.traits == {"trust": -1, "loyalty": 1, "courage": -1}
+
+
 def test_the_most_relevant_lore_is_fitted_to_the_context(tmp_path, model):
     entries = [{"text": f"Village {n} grows barley and keeps bees on the hill."} for n in range(600)]
     with storyken.open(tmp_path, embedder="none", model=model, model_context=3000, background=False) as library:

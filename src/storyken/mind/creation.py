@@ -59,7 +59,8 @@ def sketch(
         warnings.append("The description is kept whole, but the model read only part. Raise STORYKEN_MODEL_CONTEXT.")
     subject = " ".join([character.name, *character.groups, description])
     chosen = _relevant(lore, subject, min(_MOST_LORE, space - size(told)))
-    made = asker.ask(build(told, list(chosen.values())), partial(creation.read, character.name))
+    read = partial(creation.read, character.name, " ".join([subject, *chosen.values()]))
+    made = asker.ask(build(told, list(chosen.values())), read)
     if made.dropped:
         warnings.append(f"{made.dropped} of the model's items could not be used, and were left out.")
     return made, list(chosen), warnings

@@ -1,5 +1,6 @@
 """A character's sheet, traits and core memories, from the author's description and the lore that they know."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -55,6 +56,8 @@ _EXAMPLE: dict[str, Any] = {
     "relationships": [{"person": "Pell", "i_feel": "I lean on Pell more than I admit.", "trust": "deep trust"}],
     "plans": [{"i_will": "I will be dean before the year is out."}],
 }
+_EXAMPLE_WORDS = re.compile(r"\b(?:ysolde|pell|scholar|comet|dean)\b")
+_DEGREE = re.compile(r"^(?:(?:very|fiercely|deeply|extremely|highly|quite) )*| (?:of|to|with|about|towards?) .*")
 
 
 class Sketch(NamedTuple):
@@ -115,8 +118,8 @@ def _request(name: str, pronouns: str | None, description: str, lore: Sequence[s
     ]
 
 
-def read(name: str, answer: Mapping[str, Any], tally: Tally) -> Sketch:
-    """One bad item is dropped alone, since the rest has been paid for."""
+def read(name: str, source: str, answer: Mapping[str, Any], tally: Tally) -> Sketch:
+    """`source` is the description and the lore. One bad item is dropped alone, as the rest has been paid for."""
 
     def each(key: str, most: int, make: Callable[[Any], T]) -> Iterator[T]:
         given = answer.get(key) or []
@@ -129,7 +132,7 @@ def read(name: str, answer: Mapping[str, Any], tally: Tally) -> Sketch:
 
     memories: dict[str, Memory] = {}
     for key, (kind, most) in _LISTS.items():
-        for memory in each(key, most, partial(_memory, name, kind)):
+        for memory in each(key, most, partial(_memory, name, source, kind)):
             if memories.setdefault(fold(memory.about[0] if memory.about else memory.body), memory) is not memory:
                 tally.drops.append(f"{key}: it repeats another")
     if not memories:
@@ -163,16 +166,21 @@ def _step(item: object, key: str, steps: Mapping[str, int]) -> int:
 def _trait(item: object) -> tuple[str, float]:
     if not (level := _step(item, "level", _LEVELS)):
         raise ValueError("it does not differ from the average")
+    # A small model quotes "suspicious" and then picks courage. Where the words are a trait's own, they decide.
+    shown_by = _DEGREE.sub("", _words(item, "shown_by").casefold())
+    for each in dimensions().values():
+        if shown_by in (each.low, each.high):
+            return each.id, float(abs(level) if shown_by == each.high else -abs(level))
     return dimension_id(_words(item, "trait")), float(level)
 
 
-def _memory(name: str, kind: MemoryKind, item: object) -> Memory:
+def _memory(name: str, source: str, kind: MemoryKind, item: object) -> Memory:
     field = {"episode": "i_remember", "belief": "i_believe", "relationship": "i_feel", "intention": "i_will"}[kind]
     body = item.strip() if isinstance(item, str) else _words(item, field)
-    if len(body.encode()) <= _LABEL_BYTES:
+    if len(body.encode()) <= _LABEL_BYTES and not body.startswith("I "):
         raise ValueError("it is not a sentence")
-    if body in str(_EXAMPLE):
-        raise ValueError("it is copied from the example")
+    if any(word not in source.casefold() for word in _EXAMPLE_WORDS.findall(body.casefold())):
+        raise ValueError("it borrows from the example")
     fields: dict[str, object] = {"character": name, "kind": kind, "body": body, "importance": _CORE}
     if kind == "episode":
         emotion = _words(item, "emotion").casefold() or None
