@@ -88,6 +88,17 @@ def with_notice(warnings: list[str], query: Query) -> list[str]:
     return [*warnings, _UNREAD] if query.unread else warnings
 
 
+def index_texts(engine: Engine, story: str, epoch: str, texts: list[str]) -> None:
+    """Encode texts that were drawn from the story, unless a purge has come since."""
+
+    def work(encoder: Encoder, _: list[str]) -> None:
+        with engine.reading(story) as live:
+            if live.current.epoch == epoch:
+                live.lenses.passages(encoder).include(np.array(live.timeline.texts.numbers(texts), np.intp))
+
+    engine.encoders.run(work)
+
+
 def index(
     engine: Engine, story: str, events: list[str] | None, lore: bool = False, progress: Progress | None = None
 ) -> list[str]:

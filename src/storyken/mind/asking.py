@@ -69,6 +69,9 @@ def prompt(
 
 
 STRING: Mapping[str, Any] = {"type": "string"}
+# Where a server holds a model to these, one that has started to repeat itself is stopped.
+PHRASE: Mapping[str, Any] = {**STRING, "maxLength": 60}
+SENTENCES: Mapping[str, Any] = {**STRING, "maxLength": 320}
 
 
 def record(**fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Holder:
     def __init__(self) -> None:
         self._from: object = None
         self._memories: Recollection
+        self._made: dict[object, Memory] = {}
 
     def mind(self, gate: Gate, viewpoint: Viewpoint, grounds: Grounds) -> Mind:
         lived = np.append(0, np.cumsum(viewpoint.kind <= NARRATION))  # before each view, and in all
@@ -45,7 +46,8 @@ class Holder:
         causes = [gate.timeline.events[item.cause].id for item in gate.forgotten]
         state = lessons, grounds.written, cited, gaps, causes, slept, slept and lived[slept]
         if state != self._from:
-            self._from, self._memories = state, _Fold(gate, viewpoint, grounds, lived).recollection(gaps, slept)
+            folding = _Fold(gate, viewpoint, grounds, lived, self._made)
+            self._from, self._memories, self._made = state, folding.recollection(gaps, slept), folding.made
 
         moods = self._memories.by_kind.get("mood", ())
         mood = moods[-1] if moods and lived[-1] - lived[max(moods[-1].views, default=0)] <= _MOOD_LASTS else None
@@ -63,7 +65,11 @@ def _latest_sleep(gate: Gate, viewpoint: Viewpoint, grounds: Grounds) -> int | N
 
 
 class _Fold:
-    def __init__(self, gate: Gate, viewpoint: Viewpoint, grounds: Grounds, lived: Ints) -> None:
+    def __init__(
+        self, gate: Gate, viewpoint: Viewpoint, grounds: Grounds, lived: Ints, before: dict[object, Memory]
+    ) -> None:
+        """`before` is what the last fold `made`. Making a memory is most of the work, and few are new."""
+        self._before, self.made = before, dict[object, Memory]()
         self._gate, self._viewpoint, self._grounds, self._lived = gate, viewpoint, grounds, lived
         self._held: dict[str, Held] = {}
         self._closings: list[tuple[int, Closing, int]] = []
@@ -104,14 +110,18 @@ class _Fold:
             lesson: Lesson = result.body
             count = len(lesson.covers)
             self._closings += [(stretch.start + c.view, c, result.number) for c in lesson.closings if c.view < count]
-            for write in lesson.writes:
+            for number, write in enumerate(lesson.writes):
                 view, what = stretch.start + min(write.view, count - 1), (write.memory.kind, write.quote)
                 taken[what] += 1
-                given = {
-                    "id": LEARNED + fingerprint(person, *what, taken[what])[:12],
-                    "evidence": (Evidence(event=events[positions.item(view)].id, quote=write.quote),),
-                }
-                yield Held(write.memory.model_copy(update=given), "learned", (view,), (result.number,))
+                event = events[positions.item(view)].id
+                key = result.number, number, event, taken[what]
+                self.made[key] = self._before.get(key) or write.memory.model_copy(
+                    update={
+                        "id": LEARNED + fingerprint(person, *what, taken[what])[:12],
+                        "evidence": (Evidence(event=event, quote=write.quote),),
+                    }
+                )
+                yield Held(self.made[key], "learned", (view,), (result.number,))
 
     def _put_written(self, memory: Memory, views: tuple[int, ...]) -> None:
         learned = self._held.get(memory.id)

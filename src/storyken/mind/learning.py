@@ -67,7 +67,8 @@ class Study:
         taken, quotable, told = Taken(), Quotable(lines), f"{self.learner} {' '.join(map(str, lines))}"
         for key, shape in lesson.LISTS.items():
             items = answer.get(key) or []
-            for item in items[:_MOST_ITEMS] if isinstance(items, list) else [items]:
+            listed = items[:_MOST_ITEMS] if isinstance(items, list) else [items]
+            for item in {str(item): item for item in listed}.values():
                 try:
                     proposed = shape.model_validate(item)
                     if not (quoted := quotable.find(proposed.quote)):
@@ -97,8 +98,9 @@ class Study:
             taken.suspicions.append(Suspicion(view=at, quote=quote, what=item.what))
         else:
             memory = Memory(character=self.person, told_by=_teller(quoted), **self._fields(item))
-            if not any((write.memory.kind, write.memory.body) == (memory.kind, memory.body) for write in taken.writes):
-                taken.writes.append(Write(view=at, quote=quote, memory=memory))
+            new = Write(view=at, quote=quote, memory=memory)
+            if not any(_repeats(new, write) for write in taken.writes):
+                taken.writes.append(new)
 
     def _fields(self, item: lesson.Quoting) -> dict[str, Any]:
         match item:
@@ -151,6 +153,13 @@ class Study:
     def _named_in(self, text: str) -> tuple[str, ...]:
         words = name_words(text)
         return tuple(other for other in self.others if not words.isdisjoint(name_words(other)))
+
+
+def _repeats(new: Write, old: Write) -> bool:
+    """The same words must not move trust twice."""
+    a, b = new.memory, old.memory
+    same_feeling = a.kind == "relationship" and (a.about, new.quote) == (b.about, old.quote)
+    return a.kind == b.kind and (a.body == b.body or same_feeling)
 
 
 def _short(text: str) -> str | None:

@@ -84,7 +84,7 @@ class Viewing:
                 f"the view for {name} holds words that they did not perceive", f"Leave out: {', '.join(leaked[:12])}."
             )
         said = _terms(view) - names - _PERCEIVING
-        if len(said & _terms(piece)) < _FROM_THE_PASSAGE * len(said):
+        if len(said & _terms(piece)) < _FROM_THE_PASSAGE * len(said) or not _shares_a_word(view, piece):
             raise UnusableError(f"the view for {name} is not of this passage", "Keep to the passage's own words.")
         if self.speaker and any(
             _lost_its_question(s, view) for s in tokens.SENTENCE.findall(witness.passage) if s in piece
@@ -95,6 +95,11 @@ class Viewing:
 
 def _terms(*texts: str) -> set[int]:
     return {term for text in texts for term in words.read(text)[0]}
+
+
+def _shares_a_word(view: str, passage: str) -> bool:
+    told = set(words.stems(passage))
+    return not told or not told.isdisjoint(words.stems(view))
 
 
 def _lost_its_question(sentence: str, view: str) -> bool:

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from storyken.errors import ModelError, NotFoundError
+from storyken.library import reading
 from storyken.library.calling import UnusableAnswerError, sentence
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
 from storyken.library.organizing.agenda import Wish, agenda
 from storyken.library.organizing.task import Task, Tasks
+from storyken.recall.held import indexed_texts
 from storyken.store import calls, log, results
 from storyken.store.calls import Failure
 from storyken.store.log import Head
@@ -132,3 +134,6 @@ class Run:
                 calls.add_failure(connection, self.story, failure)
             elif before:
                 calls.clear_failures(connection, self.story, [task.key])
+        if learned := [write.memory for result in new if result.kind == "lesson" for write in result.body.writes]:
+            with suppress(NotFoundError):
+                reading.index_texts(self.engine, self.story, head.epoch, indexed_texts(learned))

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from storyken.mind import asking
-from storyken.mind.asking import STRING, one_of, record, several
+from storyken.mind.asking import PHRASE, SENTENCES, one_of, record, several
 from storyken.mind.pages import Line, fenced
 from storyken.models.chat import Prompt
 
@@ -201,31 +201,39 @@ def _marked(line: Line) -> Line:
 
 
 def _cue(name: str, most: int) -> str:
-    return f'You are {name}. Write your JSON as "I", with no more memories than {most}. Copy each short quote exactly.'
+    return (
+        f'You are {name}: the lines marked "(me)" are yours. Write your JSON, with no more memories than {most}, each '
+        'starting with "I". Choose what matters most to you from all of the pages, the last lines too. '
+        "Copy each short quote exactly, and say nothing twice."
+    )
 
 
 def _schema(learner: Learner, others: Sequence[str], may_forget: bool) -> dict[str, Any]:
     memory = {
-        **dict.fromkeys(("what_i_remember", "title", "gist"), STRING),
+        "what_i_remember": SENTENCES,
+        "title": PHRASE,
+        "gist": SENTENCES,
         "kind": one_of("episode", "belief", "skill"),
-        **dict.fromkeys(("about", "keys"), several(STRING, 3)),
+        **dict.fromkeys(("about", "keys"), several(PHRASE, 3)),
         "importance": one_of(*IMPORTANCE),
-        "emotion": STRING,
+        "emotion": PHRASE,
         "intensity": one_of(*INTENSITY),
     }
     lists: dict[str, tuple[int, Mapping[str, Mapping[str, Any]]]] = {
         "memories": (learner.most, memory),
-        "facts": ((learner.most + 1) // 2, {"subject": STRING, "fact": STRING}),
-        "plans": (2, {"what_i_will_do": STRING}),
+        "facts": ((learner.most + 1) // 2, {"subject": PHRASE, "fact": SENTENCES}),
+        "plans": (2, {"what_i_will_do": SENTENCES}),
         "feelings": (
             min(3, len(others)),
-            {"person": one_of(*others), "what_i_think_of_them": STRING, "trust": one_of(*TRUST)},
+            {"person": one_of(*others), "what_i_think_of_them": SENTENCES, "trust": one_of(*TRUST)},
         ),
-        "mood": (1, {"mood": STRING}),
+        "mood": (1, {"mood": PHRASE}),
         "finished": (len(learner.plans), {"plan": {"type": "integer"}, "outcome": one_of("done", "dropped")}),
-        "forgot": (int(may_forget), {"what": STRING}),
+        "forgot": (int(may_forget), {"what": SENTENCES}),
     }
-    return record(**{key: several(record(quote=STRING, **item), most) for key, (most, item) in lists.items() if most})
+    return record(
+        **{key: several(record(quote=SENTENCES, **item), most) for key, (most, item) in lists.items() if most}
+    )
 
 
 def _listed(heading: str, items: Sequence[str]) -> str:
