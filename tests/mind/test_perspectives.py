@@ -142,3 +142,11 @@ def test_earlier_passages_keep_their_views_when_the_mode_changes(story, model):
 def test_perspectives_needs_a_model(library):
     with pytest.raises(storyken.InvalidInputError):
         library.create_story(mode="perspectives")
+
+
+def test_a_view_that_changes_who_does_a_thing_is_refused(minded, model):
+    story = minded.create_story(cast=["Mira", "Oren"], mode="perspectives")
+    model.answers["perceive"] = {"Mira": "Mira sets a cup down.", "Oren": "Oren sets a cup down."}
+    story.add({"id": "cup", "text": "Mira sets a cup down.", "present": ["Mira", "Oren"]})
+    story.work.wait()
+    assert [view.state for view in story.views.of("cup")] == ["current", "failed"]

@@ -1,5 +1,6 @@
 """Has a model write views, and checks them. It reads for several characters at once, so it is not trusted."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -86,6 +87,8 @@ class Viewing:
         said = _terms(view) - names - _PERCEIVING
         if len(said & _terms(piece)) < _FROM_THE_PASSAGE * len(said) or not _shares_a_word(view, piece):
             raise UnusableError(f"the view for {name} is not of this passage", "Keep to the passage's own words.")
+        if any(_takes_the_place_of_another(other.name, view, piece) for other in group):
+            raise UnusableError(f"the view for {name} changes who does something", "Keep every name as it is.")
         if self.speaker and any(
             _lost_its_question(s, view) for s in tokens.SENTENCE.findall(witness.passage) if s in piece
         ):
@@ -100,6 +103,15 @@ def _terms(*texts: str) -> set[int]:
 def _shares_a_word(view: str, passage: str) -> bool:
     told = set(words.stems(passage))
     return not told or not told.isdisjoint(words.stems(view))
+
+
+def _takes_the_place_of_another(name: str, view: str, passage: str) -> bool:
+    """The view has this person do what the passage has someone else do, by name."""
+    for deed in re.findall(rf"{re.escape(name)}( \w+ \w+)", view):
+        doers = set(re.findall(rf"(\w+){re.escape(deed)}\b", passage))
+        if doers and doers.isdisjoint(name.split()) and all(doer.istitle() and _terms(doer) for doer in doers):
+            return True
+    return False
 
 
 def _lost_its_question(sentence: str, view: str) -> bool:
