@@ -104,6 +104,11 @@ def test_the_dead_may_be_remembered_and_carried(story, draft):
     assert not found(story, draft)
 
 
+def test_the_dead_need_not_be_in_the_cast(story):
+    claim(story, "the ferryman", "status", "dead")
+    assert found(story, "The ferryman waved.") == ["error"]
+
+
 def test_the_dead_are_alive_in_a_flashback(story):
     claim(story, "Oren", "status", "dead", valid_from="e2")
     story.add([{"kind": "scene", "text": "Before", "flashback": "e1"}])

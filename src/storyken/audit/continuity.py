@@ -39,7 +39,9 @@ def agrees(statement: Statement, claim: Claim) -> bool:
 def risen(passage: Passage, doing: Doing, character: str | None, evidence: list[Proof]) -> Finding:
     whole = doing.person == passage.speaker
     start, stop = (doing.start, doing.stop) if whole else passage.sentence(doing.start)
-    quote, name = passage.text[start:stop].strip(), passage.people.characters[doing.person].name
+    # The ledger may tell of the death of someone who is not in the cast.
+    name = passage.people.roster.names.get(doing.person) or passage.text[doing.start : doing.stop]
+    quote = passage.text[start:stop].strip()
     why = f"{name} {'speaks' if doing.speaks else 'acts'} here, and is dead by then."
     return Finding("contradiction", character, quote, why, passage.text.index(quote, start), evidence)
 

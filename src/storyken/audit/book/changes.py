@@ -90,7 +90,9 @@ def _flag(odd: Sighting, usual: Sighting, doubtful: bool = False) -> Flag:
     greys = _is_greying(here if page.when > usual.page.when else there)  # which may happen with no word of it
     sure = here.sure and there.sure and not doubtful and not greys
     where = "earlier" if usual.page.position <= page.position else "later"
-    why = f"{page.name(here.subject)}'s {here.attribute} is {here.value} here, and {there.value} {where}."
+    why = (
+        f"{page.name(here.subject) or here.subject}'s {here.attribute} is {here.value} here, and {there.value} {where}."
+    )
     start = page.passage.text.rfind(here.quote, 0, here.start + len(here.quote))
     evidence = [usual.page.proof(there.quote)]
     severity: Severity = "error" if sure else "warning"
