@@ -7,7 +7,18 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/presence.md", "docs/minds.md"])
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/presence.md",
+        "docs/minds.md",
+        "docs/audit.md",
+        "docs/ledger.md",
+        "docs/voices.md",
+    ],
+)
 def test_the_python_examples_run(page, monkeypatch, tmp_path):
     monkeypatch.setenv("STORYKEN_EMBEDDER", "none")
     monkeypatch.chdir(tmp_path)

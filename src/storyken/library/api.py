@@ -1,5 +1,8 @@
 """The public names. `storyken` serves them from here, on first use."""
 
+from storyken.audit.findings import Finding, Proof
+from storyken.library.checking import Audit
+from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
 from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.minds import MindInfo
@@ -18,6 +21,7 @@ from storyken.library.results import (
     StorySummary,
     WorldInfo,
 )
+from storyken.library.rewrites.outcome import Rewrite
 from storyken.library.story import Story
 from storyken.library.views import CharacterView
 from storyken.library.work import Cost, WorkStatus
@@ -28,32 +32,43 @@ from storyken.recall.context import Context, Receipt
 from storyken.recall.moments import Hit, Recall
 from storyken.store.calls import Call
 from storyken.store.checkpoints import Checkpoint
+from storyken.story.ledger import Claim, Holding, Relation, Spine, State
 from storyken.story.memory import Evidence, Memory
+from storyken.story.rewrite import RewriteReceipt
 from storyken.story.sent import NewEvent, NewPart
+from storyken.story.voice import Drift, Voice
 from storyken.story.world import Character, Entry, SheetPart
 
 __all__ = [
     "Added",
     "Answer",
+    "Audit",
     "Call",
     "Change",
     "Character",
     "CharacterView",
     "ChatModel",
     "Checkpoint",
+    "Claim",
     "Context",
     "Cost",
     "Created",
     "Diagnosis",
+    "Drift",
     "Embedder",
     "Embedding",
     "Entry",
     "Evidence",
+    "Finding",
     "HeldMemory",
     "Hit",
+    "Holding",
     "Imported",
     "ImportedVault",
     "Knowledge",
+    "LedgerClaim",
+    "LedgerRelation",
+    "LedgerState",
     "Library",
     "Memory",
     "MindInfo",
@@ -61,18 +76,26 @@ __all__ = [
     "NewEvent",
     "NewPart",
     "Prompt",
+    "Proof",
     "Purged",
     "Recall",
     "Receipt",
+    "Relation",
     "Reply",
     "Replying",
     "Revised",
+    "Rewrite",
+    "RewriteReceipt",
     "SetupCheck",
     "SheetPart",
+    "Spine",
+    "State",
     "Story",
     "StoryEvent",
     "StoryInfo",
     "StorySummary",
+    "Validation",
+    "Voice",
     "WorkStatus",
     "World",
     "WorldInfo",

@@ -11,6 +11,7 @@ import numpy as np
 from storyken import limits
 from storyken.errors import ConflictError, InvalidInputError, ModelError
 from storyken.library import editing, reading
+from storyken.library.checking import Audit, Point, check
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -22,6 +23,8 @@ from storyken.recall.context import Receipt
 from storyken.story.fields import checked
 from storyken.story.sent import NewEvent
 
+_TRIES = 2
+
 
 @dataclass(slots=True)
 class Reply:
@@ -32,6 +35,7 @@ class Reply:
     message: StoryEvent | None
     receipt: Receipt
     warnings: list[str]
+    audit: Audit | None = None  # of the draft, if it was checked
 
     def __str__(self) -> str:
         return self.text
@@ -45,6 +49,7 @@ class Wanted(NamedTuple):
     replacing: str | None
     budget: int | None
     max_tokens: int
+    check: bool
 
 
 class Replying:
@@ -107,9 +112,19 @@ class Replying:
         self._engine.replies.pop(self, None)
 
     def _write(self, others: list[str]) -> Generator[str, None, None]:
-        from storyken.mind.prompts.reply import own_words
+        try:
+            answers: list[Answer] = []
+            if not self._wanted.check:
+                self._store((yield from self._draft(others, answers)), answers)
+                return
+            text, audit = self._checked(others, answers)
+            self._store(text, answers, audit)
+            yield text
+        finally:
+            self._engine.replies.pop(self, None)
 
-        answers: list[Answer] = []
+    def _draft(self, others: list[str], answers: list[Answer]) -> Generator[str, None, str]:
+        from storyken.mind.prompts.reply import own_words
 
         def texts(pieces: Iterator[str | Answer]) -> Iterator[str]:
             while not self._cancelled.is_set() and (piece := next(pieces, None)) is not None:
@@ -118,18 +133,30 @@ class Replying:
                 else:
                     yield piece
 
-        try:
-            written = []
-            with closing(self._caller.stream(self._prompt)) as pieces:
-                for piece in own_words(texts(pieces), self._name, others):
-                    written.append(piece)
-                    yield piece
-            # The whole answer has had its thinking taken out even where the pieces could not.
-            self._store("".join(own_words([answers[0].text], self._name, others) if answers else written), answers)
-        finally:
-            self._engine.replies.pop(self, None)
+        written = []
+        with closing(self._caller.stream(self._prompt)) as pieces:
+            for piece in own_words(texts(pieces), self._name, others):
+                written.append(piece)
+                yield piece
+        # The whole answer has had its thinking taken out even where the pieces could not.
+        return "".join(own_words([answers[0].text], self._name, others) if answers else written)
 
-    def _store(self, text: str, answers: list[Answer]) -> None:
+    def _checked(self, others: list[str], answers: list[Answer]) -> tuple[str, Audit | None]:
+        """A second try is not told what was wrong with the first, since that would name the secret."""
+        wanted = self._wanted
+        for _ in range(_TRIES):
+            answers.clear()
+            draft = _returned(self._draft(others, answers))
+            if self._cancelled.is_set() or not draft.strip() or "\0" in draft:
+                return draft, None
+            audit = check(self._engine, self._story, wanted.character, draft, Point(None, wanted.replacing))
+            if "failed" in audit.checks.values():
+                raise ModelError(f"{audit.warnings[-1]} The reply was not stored.", passing=True)
+            if audit.fixed:
+                return audit.fixed, audit
+        raise ModelError("Nothing of the model's reply passed the check, so none was stored. Ask again.", passing=True)
+
+    def _store(self, text: str, answers: list[Answer], audit: Audit | None = None) -> None:
         replacing = self._wanted.replacing
         with self._engine.changing(self._story, "regenerate" if replacing else "reply") as draft:
             timeline = draft.live.timeline
@@ -149,7 +176,7 @@ class Replying:
         warnings = [*self._context.warnings, *reading.index(self._engine, self._story, [event.id])]
         if any(answer.cut_short for answer in answers):
             warnings.append("The reply ran into `max_tokens`, so it may end in the middle.")
-        self.reply = Reply(text, event, self.message, self._context.receipt, list(dict.fromkeys(warnings)))
+        self.reply = Reply(text, event, self.message, self._context.receipt, list(dict.fromkeys(warnings)), audit)
 
 
 def cancel_replies(engine: Engine, story: str) -> int:
@@ -158,6 +185,14 @@ def cancel_replies(engine: Engine, story: str) -> int:
         for signal in running:
             signal.set()
     return len(running)
+
+
+def _returned(pieces: Generator[str, None, str]) -> str:
+    try:
+        while True:
+            next(pieces)
+    except StopIteration as end:
+        return str(end.value)
 
 
 def _cancelled() -> ConflictError:

@@ -163,11 +163,13 @@ class Story:
         replacing: str | None = None,
         budget: int | None = None,
         max_tokens: int = limits.DEFAULT_REPLY_TOKENS,
+        check: bool = False,
     ) -> Replying:
         """Start a reply, to be read piece by piece. With `replacing`, it takes the place of that earlier one.
 
         `message` is added to the story first, as a line of `speaker`'s or the player's, and stays if the reply fails.
-        With the same `message_id`, asking again does not add it twice.
+        With the same `message_id`, asking again does not add it twice. With `check`, the reply is checked and mended
+        before any of it is shown, and comes as one piece.
         """
         wanted = Wanted(
             checked(Name, character, "character"),
@@ -177,6 +179,7 @@ class Story:
             _point(replacing, "replacing"),
             checked(arguments.Budget | None, budget, "budget"),
             checked(arguments.ReplyTokens, max_tokens, "max_tokens"),
+            checked(bool, check, "check"),
         )
         return Replying(self._engine, self.id, wanted)
 

@@ -59,10 +59,11 @@ def reply(
     ] = None,
     budget: Budget = None,
     max_tokens: MaxTokens = limits.DEFAULT_REPLY_TOKENS,
+    check: Annotated[bool, typer.Option("--check", help="Check and mend the reply before it is shown.")] = False,
 ) -> None:
     """Have the model write a character's next line, and store it.
 
     The message is added first, and stays if the reply fails. To retry, leave it out. Ctrl-C cancels the reply.
     """
     options = given(speaker=speaker, message_id=message_id, replacing=replacing, budget=budget, max_tokens=max_tokens)
-    speak(shell, shell.library.story(story).stream_reply(character, text_or_input(message), **options))
+    speak(shell, shell.library.story(story).stream_reply(character, text_or_input(message), check=check, **options))

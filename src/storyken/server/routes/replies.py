@@ -24,6 +24,7 @@ class ReplyRequest(Fields):
         default=None, description="The most tokens of context. If left out, all that the model has room for."
     )
     max_tokens: arguments.ReplyTokens = limits.DEFAULT_REPLY_TOKENS
+    check: bool = Field(default=False, description="Check and mend it first. It then comes as one piece.")
     stream: bool = Field(default=False, description="Answer with server-sent events.")
 
 
