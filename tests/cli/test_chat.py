@@ -157,3 +157,13 @@ def test_a_reply_that_fails_is_a_model_error(run, served):
     served.replies += [REFUSED]
     outcome = run("reply", "s", "Oren", "--json")
     assert (outcome.status, json.loads(outcome.out)["error"]["type"]) == (1, "model")
+
+
+def test_a_retry_has_a_failed_view_written_again(chat, say, served, told):
+    say("set", "s", "--mode", "perspectives")
+    answer, served.server.handler = served.server.handler, lambda request: REFUSED
+    assert chat("Oren, well?").status == 1
+    views = json.dumps(dict.fromkeys(("Mira Vale", "Oren"), "Oren, well?"))
+    served.server.handler = lambda request: views if "<passage>" in json.dumps(request) else answer(request)
+    assert chat("/retry").status == 0
+    assert told() == [("Ana", "Oren, well?"), ("Oren", "As you say.")]

@@ -150,3 +150,10 @@ def test_a_view_that_changes_who_does_a_thing_is_refused(minded, model):
     story.add({"id": "cup", "text": "Mira sets a cup down.", "present": ["Mira", "Oren"]})
     story.work.wait()
     assert [view.state for view in story.views.of("cup")] == ["current", "failed"]
+
+
+def test_an_endless_sentence_is_split_between_words(minded):
+    text = "word " * 3_000 + "end"
+    story = told(minded, line("Oren", text, id="said"), mode="perspectives")
+    story.work.wait()
+    assert [(view.text or "").split() for view in story.views.of("said")] == [text.split()] * 3

@@ -92,3 +92,9 @@ def test_with_no_model_a_reply_says_so_and_adds_nothing(library):
     with pytest.raises(storyken.ModelError, match="STORYKEN_MODEL"):
         story.reply("Mira", "Well?")
     assert story.events() == []
+
+
+@pytest.mark.parametrize("label", ["**{}:**", "**{}**:"])
+def test_names_in_bold_are_labels_too(story, model, label):
+    model.answers["reply"] = f"{label.format('Mira')} *sighs* **Not** tonight.\n\n{label.format('Tam')} Why not?"
+    assert ["".join(story.stream_reply("Mira"))] == texts(story) == ["*sighs* **Not** tonight."]

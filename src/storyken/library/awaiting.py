@@ -67,7 +67,7 @@ def _warnings(engine: Engine, live: LiveStory, gate: Gate) -> list[str]:
         if failure := failures.get(task_key(first)):
             why = f"{failure.error} {_ESCAPE}"
         elif engine.roles.has("organizer"):
-            why = "Wait for the story's work to be done, and ask again."
+            why = "Have the story's work done, as by `storyken work wait`, and ask again."
         else:
             why = "Set up a chat model, write the view by hand, or have the rules make it."
         more = f", or of {len(needed) - 1:,} more" if len(needed) > 1 else ""

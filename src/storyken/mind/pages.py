@@ -55,13 +55,17 @@ def pieces(text: str, room: int) -> Iterator[str]:
     """The text in pieces that each fit, cut between sentences where there are any."""
     piece, spent = "", 0
     for sentence in tokens.SENTENCE.findall(text) if size(text) > room else [text]:
-        step = len(sentence) if size(sentence) <= room else max(1, room // 2)
-        for part in (sentence[at : at + step] for at in range(0, len(sentence), step)):
+        for part in [sentence] if size(sentence) <= room else _between_words(sentence, max(1, room // 2)):
             if piece and spent + size(part) > room:
                 yield piece
                 piece, spent = "", 0
             piece, spent = piece + part, spent + size(part)
     yield piece
+
+
+def _between_words(text: str, most: int) -> list[str]:
+    """Runs of at most so many characters. Only a word that is longer than that is cut."""
+    return re.findall(rf".{{1,{most}}}(?<=\s)|.{{1,{most}}}", text, re.DOTALL)
 
 
 def sittings(lines: Sequence[Line], room: int) -> list[list[Line]]:

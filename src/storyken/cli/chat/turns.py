@@ -57,6 +57,7 @@ class Turns:
                 if not (line := self._unanswered()):
                     raise InvalidInputError("Nothing is waiting for a reply. To have the last one again, /regenerate.")
                 self._owe(line, [])
+            self._redo_failed_views()
             self._pay()
 
     def narrate(self, text: str) -> None:
@@ -108,6 +109,14 @@ class Turns:
         self.owed = [(person, None) for person in people]
         if not people:
             self.shell.note("Nobody is here to answer. Type @Name to say that to someone, or /narrate.")
+
+    def _redo_failed_views(self) -> None:
+        """A reply cannot be written while a view of its speaker's has failed."""
+        cast = self.cast()
+        names = {cast.name(person) for person, _ in self.owed}
+        failed = [view for view in self.story.views.unfinished() if view.state == "failed" and view.character in names]
+        for event in dict.fromkeys(view.event for view in failed):
+            self.story.views.redo(event)
 
     def _pay(self) -> None:
         while self.owed:

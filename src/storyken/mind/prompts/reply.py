@@ -34,14 +34,16 @@ def build(name: str | None, context: Sequence[Message], others: Sequence[str], m
 
 def own_words(pieces: Iterable[str], name: str | None, others: Sequence[str]) -> Iterator[str]:
     """The text as it comes, without a name in front, and only up to where it runs on into someone else's line."""
-    label = f"{name or 'Narrator'}:"
-    ends = [*(f"\n{other}:" for other in others), *(f"<{slash}{tag}>" for tag in _TAGS for slash in ("", "/"))]
+    labels = _labels(name or "Narrator")
+    ends = [f"\n{label}" for other in others for label in _labels(other)]
+    ends += [f"<{slash}{tag}>" for tag in _TAGS for slash in ("", "/")]
     held, started, opening = "", False, True
     for piece in pieces:
         held += piece
         if not started:
-            if label.startswith(held.lstrip()):
+            if any(label.startswith(held.lstrip()) for label in labels):
                 continue
+            label = next(filter(held.lstrip().startswith, labels), "")
             held, started = "\n" + held.lstrip().removeprefix(label).lstrip(), True
         if stops := [at for end in ends if (at := held.find(end)) >= 0]:
             held = held[: min(stops)]
@@ -54,4 +56,9 @@ def own_words(pieces: Iterable[str], name: str | None, others: Sequence[str]) ->
             yield sure.lstrip() if opening else sure
             held, opening = held[len(sure) :], False
     if rest := held.strip() if opening else held.rstrip():
-        yield "" if rest == label else rest
+        yield "" if rest in labels else rest
+
+
+def _labels(name: str) -> tuple[str, ...]:
+    """Chat models often put a speaker's name in bold."""
+    return f"{name}:", f"**{name}:**", f"**{name}**:"

@@ -52,7 +52,7 @@ def explained(error: Exception, endpoint: Endpoint, prompt: Prompt, timeout: flo
 
 def refusal(endpoint: Endpoint) -> ModelError:
     return ModelError(
-        f"{endpoint.label} refused to answer, or its content filter did: use another model for this story"
+        f"the model {endpoint.label} refused to answer, or its content filter did: use another model for this story"
     )
 
 

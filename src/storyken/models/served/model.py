@@ -133,14 +133,16 @@ class ServedModel:
             self._starts_thinking = speech.started_thinking
         if not text and cut_short:
             raise ModelError(
-                f"{self.name} spent all {prompt.max_tokens} tokens on thinking and gave no answer: "
+                f"the model {self.name} spent all {prompt.max_tokens} tokens on thinking and gave no answer: "
                 "turn its reasoning down or off at the server, or use a model that does not reason"
             )
         if not text and prompt.stop and (response.thinking or speech.thought) and "stop" not in self._rejected:
             self._rejected.add("stop")  # from now on they are applied here, where thinking is told from speech
-            raise ModelError(f"{self.name} met a stop string while it was still thinking: retry", passing=True)
+            raise ModelError(
+                f"the model {self.name} met a stop string while it was still thinking: retry", passing=True
+            )
         if not text:
-            raise ModelError(f"{self.name} gave an empty answer: retry, or use another model")
+            raise ModelError(f"the model {self.name} gave an empty answer: retry, or use another model")
         usage = response.usage
         cost = cost_of(response, self._endpoint)
         return Answer(text, usage.input_tokens or None, usage.output_tokens or None, cost, cut_short)
