@@ -13,7 +13,8 @@ def text_of(prompt):
 
 def tagged(prompt, tag):
     """The lines inside the last such tag."""
-    return re.findall(rf"<{tag}>\n(.*?)\n?</{tag}>", text_of(prompt), re.DOTALL)[-1].splitlines()
+    inside = re.findall(rf"<{tag}>\n(.*?)\n?</{tag}>", text_of(prompt), re.DOTALL)[-1]
+    return re.sub(r"(?m)^\[\d+\] ", "", inside).splitlines()
 
 
 def learner(prompt):

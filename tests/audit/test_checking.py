@@ -98,3 +98,8 @@ def test_a_reply_that_cannot_be_passed_is_not_stored(story, model, answers):
     with pytest.raises(storyken.ModelError):
         story.reply("Oren", check=True)
     assert story.events()[-1].id == "fair"
+
+
+@pytest.mark.parametrize("draft", [f'Oren said, "{SECRET}" Mira sighed.', f'Oren leaned in. "{SECRET}" Mira gasped.'])
+def test_a_reaction_to_a_quote_does_not_make_it_the_listeners(story, draft):
+    assert [finding.character for finding in story.check(draft, judge=False).findings] == ["Oren"]

@@ -157,3 +157,9 @@ def test_an_endless_sentence_is_split_between_words(minded):
     story = told(minded, line("Oren", text, id="said"), mode="perspectives")
     story.work.wait()
     assert [(view.text or "").split() for view in story.views.of("said")] == [text.split()] * 3
+
+
+def test_who_knows_waits_for_views(minded):
+    story = minded.create_story(cast=["Mira", "Tam"], mode="perspectives")
+    story.add({"speaker": "Mira", "text": "The key is in the old well.", "present": ["Mira", "Tam"]})
+    assert story.who_knows("The key is in the old well.").knows == ["Mira", "Tam"]

@@ -9,6 +9,7 @@ from storyken.knowledge import claims
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
 from storyken.knowledge.viewpoint import Lore
+from storyken.library.awaiting import await_everyone
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory, collector_paused
@@ -44,6 +45,8 @@ class _Background(NamedTuple):
 
 
 def who_knows(engine: Engine, story: str, text: str, as_of: str | None) -> Knowledge:
+    notes = await_everyone(engine, story, as_of)
+
     def work(encoder: Encoder, warnings: list[str]) -> Knowledge:
         query = ask(evidence.subject(text), encoder)
         with engine.reading(story) as live, collector_paused():
@@ -74,7 +77,9 @@ def who_knows(engine: Engine, story: str, text: str, as_of: str | None) -> Knowl
                 found = list(answers(split=True))
             knowers = list(filter(None, found))
             others = [character.name for character, knower in zip(characters, found, strict=True) if not knower]
-            return Knowledge([knower.character for knower in knowers], others, knowers, with_notice(warnings, query))
+            return Knowledge(
+                [knower.character for knower in knowers], others, knowers, with_notice([*warnings, *notes], query)
+            )
 
     return engine.encoders.run(work)
 

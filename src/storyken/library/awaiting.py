@@ -45,6 +45,17 @@ def looking(
         yield live, lens, _warnings(engine, live, lens.gate)
 
 
+def await_everyone(engine: Engine, story: str, as_of: str | None) -> list[str]:
+    """Have every character's views written, as a context of theirs would. Returns warnings of any left out."""
+    with engine.reading(story) as live:
+        people = list(live.cast_as_of(as_of).characters.values()) if live.timeline.written.values.any() else []
+    warnings = []
+    for person in people:
+        with looking(engine, story, person.id, as_of) as (_, _, notes):
+            warnings += [f"{person.name}: {note}" for note in notes]
+    return warnings
+
+
 def _lacking(gate: Gate, latest: int) -> list[int]:
     """The passages that have never had a view, and those among the latest whose view is out of date."""
     if not gate.written:

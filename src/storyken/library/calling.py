@@ -1,9 +1,9 @@
 """Requests to a chat model, each of them logged."""
 
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -18,6 +18,8 @@ from storyken.store.database import Database, now
 from storyken.story.fields import explain
 
 T = TypeVar("T")
+
+UNUSABLE = "The model's answer cannot be used"
 
 
 class UnusableAnswerError(ModelError):
@@ -35,6 +37,7 @@ class Caller:
     story: str | None = None
     epoch: str = ""
     character: str | None = None
+    in_flight: dict[int, Callable[[], None]] = field(default_factory=dict)  # each logs its request as abandoned
 
     def ask(self, prompt: Prompt, read: Read[T]) -> T:
         asked = prompt
@@ -48,7 +51,7 @@ class Caller:
                     problem = (
                         explain(error.errors(include_input=False)) if isinstance(error, ValidationError) else str(error)
                     )
-                    call.error = f"The model's answer cannot be used: {problem}."
+                    call.error = f"{UNUSABLE}: {problem}."
                     hint = error.hint if isinstance(error, UnusableError) else "Be briefer." if answer.cut_short else ""
                     asked = _with_note(prompt, f"Your last answer could not be used: {problem}. {hint}".strip())
                 finally:
@@ -68,6 +71,9 @@ class Caller:
     def _logged(self, prompt: Prompt) -> Iterator[Call]:
         call, started = Call(now(), prompt.purpose, self.character, self.model.name), time.monotonic()
         call.prompt = "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in prompt.messages)
+        self.in_flight[id(call)] = lambda: self._save(
+            replace(call, error="The library was closed before the answer came.")
+        )
         try:
             yield call
         except (ModelError, OSError) as error:  # a model of the caller's own may raise a plain time-out
@@ -78,7 +84,8 @@ class Caller:
             raise ModelError(call.error) from error
         finally:
             call.seconds = round(time.monotonic() - started, 3)
-            self._save(call)
+            if self.in_flight.pop(id(call), None):
+                self._save(call)
 
     def _save(self, call: Call) -> None:
         with self.database.write() as connection:

@@ -1,5 +1,6 @@
 """`story.work`: what the organizer has yet to do, what failed, and what it all cost."""
 
+import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
@@ -14,6 +15,8 @@ from storyken.store.calls import Call, Spent
 from storyken.story.fields import checked
 
 _LISTED = 100
+_UNUSABLE_IN_A_ROW = 8  # then the model is not paid for more until someone asks
+_log = logging.getLogger("storyken")
 
 
 @dataclass(slots=True)
@@ -139,10 +142,24 @@ def raise_for(errors: list[str]) -> None:
 
 
 def in_background(engine: Engine, story: str) -> Iterator[float | None]:
+    from storyken.library.calling import UNUSABLE
     from storyken.library.organizing.agenda import Wish
     from storyken.library.organizing.running import Run, all_due
 
-    for _ in Run(engine, story, all_due(engine, Wish())):
+    def hopeless() -> bool:
+        with engine.database.read() as connection:
+            latest = calls.latest(connection, story, _UNUSABLE_IN_A_ROW)
+        unusable = sum(
+            c.model == engine.roles.name("organizer") and (c.error or "").startswith(UNUSABLE) for c in latest
+        )
+        return unusable == _UNUSABLE_IN_A_ROW
+
+    run = Run(engine, story, all_due(engine, Wish()))
+    for _ in () if hopeless() else run:
+        if run.errors:
+            _log.warning("Work on story %s failed, and can be retried. %s", story, run.errors.pop())
+            if hopeless():
+                return
         yield None
     with engine.database.read() as connection:
         waits = [failure.again - time.time() for failure in calls.failed(connection, story).values() if failure.again]

@@ -29,6 +29,7 @@ _FORGETTING = re.compile(
     r"|заб[уы]|памят|忘|記憶|记忆|기억",
     re.IGNORECASE,
 )
+_NUMBERED = re.compile(r"^\[\d+\] ")
 _KINDS = ("episode", "belief", "skill")
 _MOST_ITEMS = 20
 
@@ -62,7 +63,7 @@ class Study:
         return taken
 
     def _read(self, lines: Sequence[Line], answer: Mapping[str, Any], tally: Tally) -> Taken:
-        if not isinstance(answer.get("memories"), list):
+        if not any(isinstance(answer.get(key), list) for key, shape in lesson.LISTS.items() if shape is NewMemory):
             raise UnusableError('it has no list called "memories"')
         taken, quotable, told = Taken(), Quotable(lines), f"{self.learner} {' '.join(map(str, lines))}"
         for key, shape in lesson.LISTS.items():
@@ -71,7 +72,7 @@ class Study:
             for item in {str(item): item for item in listed}.values():
                 try:
                     proposed = shape.model_validate(item)
-                    if not (quoted := quotable.find(proposed.quote)):
+                    if not (quoted := quotable.find(_NUMBERED.sub("", proposed.quote))):
                         raise UnusableError(f"they never perceived the words {proposed.quote[:200]!r}")
                     if any(name in str(item) and name not in told for name in lesson.EXAMPLE_NAMES):
                         raise UnusableError("it is copied from the example")

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from storyken.recall import words
 
 _LETTERS_AND_SPACES = (string.ascii_letters + " ").encode()
-SENTENCE = re.compile(r".+?(?:[.!?…]+[\"'”’*]*\s+|[。！？\n]|$)", re.DOTALL)
+SENTENCE = re.compile(r".+?(?:[.!?…]+[\"'”’*)]*\s+|[。！？\n]|$)", re.DOTALL)
 _ASCII = bytes(range(128))
 
 

@@ -1,6 +1,7 @@
 """A character who closely restates a passage that comes later, or that they missed."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
@@ -112,7 +113,9 @@ class Restating:
         said, stated = page.passage.spoken(sentence.start), hearing.stated[source.page]
         guessed = not said or not page.passage.plainly_by(said)
         if source.page < sentence.page:
-            return _GUESSED if guessed else _STATED if stated else _MISSED
+            return _GUESSED if guessed else _STATED if stated or self._said_back(source, sentence) else _MISSED
+        if self._said_back(sentence, source):
+            return math.inf
         # Later words may only repeat these. They are news if this speaker is there to be told.
         teller = source.by if source.by and hearing.knows_of(source.by) else None
         heard = teller is None or hearing.may_know(teller, sentence.page)
@@ -124,6 +127,11 @@ class Restating:
         there = self._pages[source.page].passage
         news = there.spoken(source.start) or there.narrator == person
         return _GUESSED if guessed else _MISSED if not news else _STATED if stated else _LEARNED
+
+    def _said_back(self, first: Sentence, later: Sentence) -> bool:
+        """As "You buried it" is to "I buried it": whoever did the thing is its source."""
+        own, back = (re.findall(rf"\b{who} (\w+ \w+)", self._text(s)) for who, s in (("I", first), ("[Yy]ou", later)))
+        return bool(first.by and later.by) and not set(own).isdisjoint(back)
 
     def _read(self) -> Iterator[Sentence]:
         for number, page in enumerate(self._pages):

@@ -52,11 +52,12 @@ def excused(rows: Vectors) -> Flags:
     """It shares only small talk with the secret, only asks after its topic, or says little that is not known."""
     topic = (_signal(rows, "asks") == 1) & (_signal(rows, "second_best") < _A_SECOND_WORD)
     retold = _signal(rows, "news_share") < _LITTLE_NEWS
-    return (
+    flags: Flags = (
         (_signal(rows, "slight") > 0)
         | (_signal(rows, "news") < _NO_NEWS)
         | ((topic | retold) & (_signal(rows, "proper") == 0))
     )
+    return flags
 
 
 def _signal(rows: Vectors, name: str) -> Vectors:

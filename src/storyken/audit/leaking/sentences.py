@@ -79,7 +79,9 @@ def sentences(case: Case) -> list[Sentence]:
 @lru_cache(maxsize=2)
 def _embedded(encoder: Encoder, texts: tuple[str, ...]) -> list[Embedding]:
     """Kept for the next check of the same draft."""
-    return encoder.embed(texts) if texts else []
+    distinct = list(dict.fromkeys(texts))
+    embeddings = dict(zip(distinct, encoder.embed(distinct) if texts else [], strict=True))
+    return [embeddings[text] for text in texts]
 
 
 def _sentence(viewer: Viewer, spoken: bool, start: int, text: str, embedding: Embedding) -> Sentence:

@@ -71,7 +71,7 @@ def signals(sources: Sources, echo: Echo) -> Vectors:
     shared, news = telling @ matched.T, (lacking @ telling.T).min(axis=1).T
 
     unheard = np.logical_or.reduceat(echo.same, echo.firsts) & echo.unheard[:size] & ~echo.is_name
-    any_unheard, proper = unheard.any(axis=0)[:, None], weights * sentence.proper
+    any_unheard, proper = unheard.any(axis=0, keepdims=True).T, weights * sentence.proper
     following = np.zeros((len(echo.words), size - 1), bool)
     following[:-1] = echo.same[:-1, :-1] & echo.same[1:, 1:]
     paired = np.logical_or.reduceat(following, echo.firsts)
@@ -105,7 +105,7 @@ def signals(sources: Sources, echo: Echo) -> Vectors:
         "meaning": echo.meaning,
         "meaning_edge": echo.meaning - echo.known_meaning,
         "names_owner": within @ echo.owned.T,
-        "names_any_owner": within @ echo.owned.any(axis=0)[:, None],
+        "names_any_owner": within @ echo.owned.any(axis=0, keepdims=True).T,
         "to_you": sentence.to_you,
         "of_self": sentence.of_self,
         "asks": sentence.asks,

@@ -58,14 +58,14 @@ class Sources:
         self.name_terms = set[int]().union(*self.names.values())
 
     def owner(self, text: int) -> str | None:
-        origin = self._origin.item(text)
+        origin = int(self._origin[text])
         if origin >= len(self._missed):
             return self._secrets[origin - len(self._missed)].owner
         speaker = self._gate.timeline.events[self._missed.item(origin)].details.speaker
         return speaker and self._gate.cast.identify(speaker)
 
     def secret(self, text: int) -> Secret:
-        origin, gate, name = self._origin.item(text), self._gate, self.viewer.name
+        origin, gate, name = int(self._origin[text]), self._gate, self.viewer.name
         if origin >= len(self._missed):
             return self._secrets[origin - len(self._missed)]
         position = self._missed.item(origin)

@@ -100,10 +100,13 @@ def set_options(
         typer.Option("--effort", metavar="EFFORT", help=f'{_EFFORT} With "", as STORYKEN_EFFORT says.'),
     ] = None,
     fading: Annotated[bool | None, typer.Option("--fading/--no-fading", help=_FADING)] = None,
+    year: Annotated[
+        int | None, typer.Option("--year", metavar="YEAR", help="When it is set, to find anachronisms.")
+    ] = None,
 ) -> Report:
     """Change a story's title, player or options."""
     options = given(follow=follow, shared_history=shared_history, mode=mode, effort=effort, fading=fading)
-    wanted = changes(["player", "effort"], title=title, player=player, **options)
+    wanted = changes(["player", "effort"], title=title, player=player, year=year, **options)
     return _described(shell.library.story(story).update(**wanted))
 
 

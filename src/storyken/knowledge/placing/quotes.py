@@ -69,10 +69,7 @@ def _in_paragraph(
 ) -> list[Span]:
     starts = [opens, *(utterance.stop for utterance in utterances)]
     stops = [*(utterance.start for utterance in utterances), closes]
-    tags = [
-        _tag_after(moment.text, narrative, utterance, stops[n + 1]) or _before(narrative, starts[n], utterance.start)
-        for n, utterance in enumerate(utterances)
-    ]
+    tags = [_tag(moment.text, narrative, starts[n], utterance, stops[n + 1]) for n, utterance in enumerate(utterances)]
     # A paragraph keeps its speaker until another is shown, and opens with the first that is.
     tag = next(filter(None, tags), None) or _beat(narrative, starts[1], closes, last=False)
     spans = []
@@ -87,6 +84,15 @@ def _in_paragraph(
             by = referents.of(tag.figure, likely) if tag.figure else None
             spans.append(Span(utterance.start, utterance.stop, "speech", by))
     return spans
+
+
+def _tag(text: str, narrative: Narrative, start: int, utterance: Utterance, limit: int) -> _Tag | None:
+    """In `Oren said, "Go." Mira sighed.` the quote is finished, so what follows is only a reaction to it."""
+    after, before = _tag_after(text, narrative, utterance, limit), _before(narrative, start, utterance.start)
+    ending = text[utterance.start : utterance.stop].rstrip(_CLOSING_MARKS)[-1:]
+    led_into = text[start : utterance.start].rstrip(" *_").endswith((",", ":"))
+    finished = (ending == "." or (led_into and ending in "!?")) and text[utterance.stop : limit].lstrip()[:1].isupper()
+    return before if finished and before and before.figure else after or before
 
 
 def _tag_after(text: str, narrative: Narrative, utterance: Utterance, limit: int) -> _Tag | None:

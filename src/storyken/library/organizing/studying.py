@@ -30,7 +30,7 @@ from storyken.story.memory import Memory
 from storyken.story.traits import describe
 from storyken.story.world import Character
 
-_MOST_MEMORIES = 5
+_MOST_MEMORIES = 6
 _PART_TO_MATTER, _NEWCOMER_PART_TO_MATTER, _PART_PER_MEMORY = 3, 6, 8
 _MOST_SHOWN, _MOST_OTHERS, _SHEET_TOKENS, _ITEM_TOKENS = 8, 12, 350, 50
 _CANDIDATES, _JUST_BEFORE = 14, 6

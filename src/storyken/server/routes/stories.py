@@ -45,6 +45,7 @@ class StoryChanges(Fields):
     mode: Mode | None = Field(default=None, description="Earlier passages keep the views that they have.")
     effort: Effort | None = Field(default=None, description="Null goes back to the server's setting.")
     fading: bool | None = None
+    year: int | None = Field(default=None, description="When it is set, to find anachronisms. Null for no year.")
 
 
 @dataclass(frozen=True, slots=True)
