@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 
 import storyken
+from storyken.library.work import in_background
 from tests.mind.telling import CAST, bodies, chatter, line, told
 from tests.model_server import ModelServer
 from tests.promises.remains import folder_bytes
@@ -174,3 +175,22 @@ def test_a_key_goes_only_to_its_own_address(tmp_path, embedder, own_key):
     assert ("common-key" in repr(common.calls), "reply-key" in repr(common.calls)) == (True, False)
     assert ("common-key" in repr(own.calls), "reply-key" in repr(own.calls)) == (False, bool(own_key))
     assert b"-key" not in folder_bytes(tmp_path)
+
+
+def test_a_request_in_flight_at_close_is_logged(tmp_path, embedder):
+    pause = Pause({"memories": []})
+    with storyken.open(tmp_path, embedder=embedder, model=ScriptedModel(learn=pause)) as library:
+        story = library.create_story(cast=["Mira"], id="story")
+        story.add([{"speaker": "Mira", "text": f"This is line {number}."} for number in range(40)])
+        assert pause.reached.wait(30)
+    pause.release.set()
+    with storyken.open(tmp_path, embedder=embedder) as library:
+        assert ["closed" in call.error for call in library.story("story").work.calls()] == [True]
+
+
+def test_the_background_stops_paying_for_a_model_whose_answers_are_all_unusable(minded, model):
+    model.answers["learn"] = "nonsense"
+    story = minded.create_story(cast=["Mira"])
+    story.add([{"speaker": "Mira", "text": f"This is line {number}."} for number in range(300)])
+    list(in_background(minded._engine, story.id))
+    assert len(model.prompts) == 8

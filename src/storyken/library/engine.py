@@ -2,8 +2,8 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -51,6 +51,7 @@ class Engine:
         self.claims: dict[tuple[str, str], threading.Event] = {}  # tasks in hand, by family and key
         self.replies = WeakKeyDictionary[object, tuple[str, threading.Event]]()  # those being written, to cancel them
         self._background = Background(self._organize) if settings.background and self.roles.has("organizer") else None
+        self._in_flight: dict[int, Callable[[], None]] = {}
         self._psyches: dict[str, Psyche] = {}
         self._held: OrderedDict[str, LiveStory] = OrderedDict()
         self._lock = threading.Lock()
@@ -61,6 +62,9 @@ class Engine:
         self._closed = True
         if self._background:
             self._background.close()
+        with suppress(KeyError, StorageError):
+            while self._in_flight:
+                self._in_flight.popitem()[1]()
         self._held.clear()
         self.database.close()
 
@@ -79,7 +83,14 @@ class Engine:
         repairs = int((self.effort(live) if live else self.settings.effort) in ("balanced", "thorough"))
         story, epoch = (live.id, live.current.epoch) if live else (None, "")
         return Caller(
-            self.database, self.roles.model(role), self.settings.model_context, repairs, story, epoch, character
+            self.database,
+            self.roles.model(role),
+            self.settings.model_context,
+            repairs,
+            story,
+            epoch,
+            character,
+            self._in_flight,
         )
 
     def psyche(self, encoder: Encoder) -> "Psyche":

@@ -57,6 +57,14 @@ class Hearing:
             together = self._scenes[step:] == self._scenes[:-step]
             near[step:] |= there[:-step] & together
             near[:-step] |= there[step:] & together
+        gone = False
+        for number, position in enumerate(self._positions.tolist()):  # an exit that is told outright leaves no doubt
+            gone &= not there[number] and self._scenes[number] == self._scenes[number - 1]
+            near[number] &= not gone
+            gone |= any(
+                m.person == person and m.to == "away" and m.sure
+                for m in timeline.events[position].details.placing.moves
+            )
         near = np.where(self.stated, there, near | (person == gate.cast.options.narrator))
         lore, kinds = gate.lore(), timeline.kind.values
         told = every[((kinds == DISCLOSE) | (kinds == ENTER)) & (every != NONE)].tolist()

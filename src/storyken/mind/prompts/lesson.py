@@ -146,6 +146,7 @@ _EXAMPLE = {
         {
             "line": 4,
             "quote": "I sold your blue glaze recipe",
+            "whose_words": "Dorvath",
             "what_i_remember": "I heard Dorvath admit that he sold my mother's recipe. I never thought he could.",
             "title": "The sold recipe",
             "gist": "Dorvath once sold something of mine.",
@@ -161,7 +162,8 @@ _EXAMPLE = {
         {
             "line": 6,
             "quote": "My son is ill",
-            "what_i_remember": "I learned that Dorvath's boy is ill, and that he cannot pay the doctor.",
+            "whose_words": "Dorvath",
+            "what_i_remember": "I heard from Dorvath that his son is ill, and that he cannot pay the doctor.",
             "title": "His sick son",
             "gist": "Dorvath had trouble at home.",
             "kind": "episode",
@@ -225,13 +227,14 @@ def _marked(line: Line) -> Line:
 def _cue(name: str, most: int) -> str:
     return (
         f'You are {name}: the lines marked "Me" are yours. Write your JSON, with no more memories than {most}, each '
-        'starting with "I". Choose what matters most to you. '
+        "in your own words. Choose what matters most to you. "
         "Copy each short quote exactly, and say nothing twice."
     )
 
 
 def _schema(learner: Learner, lines: Sequence[Line], others: Sequence[str], may_forget: bool) -> dict[str, Any]:
     memory = {
+        "whose_words": PHRASE,  # naming the speaker first keeps a small model from taking their "I" for its own
         "what_i_remember": SENTENCES,
         "title": PHRASE,
         "gist": SENTENCES,
