@@ -75,7 +75,8 @@ def test_without_a_model_a_missing_view_never_falls_back(story, minded):
         story = plain.story(story.id)
         with pytest.raises(storyken.ModelError):
             story.context("Mira")
-        assert "Mira" not in story.who_knows(PASSAGE).knows
+        with pytest.raises(storyken.ModelError):
+            story.who_knows(PASSAGE)
         story.views.by_rule()
         assert PASSAGE in story.context("Mira").text
 
