@@ -45,7 +45,8 @@ class Quotable:
 
     def _find(self, quoted: list[str], least: int) -> Quoted | None:
         for line, plain in self._lines:
-            name = ["me"] if line.view.own and quoted[:1] == ["me"] else _plain(line.view.speaker or "")
+            name = _plain(line.view.speaker or "")
+            name += ["me"] if line.view.own and quoted[len(name) : len(name) + 1] == ["me"] else []
             for words in (quoted, quoted[len(name) :]) if name and quoted[: len(name)] == name else (quoted,):
                 wanted = f" {' '.join(words)} "
                 if words and (at := plain.find(wanted)) >= 0 and (len(words) >= least or wanted == plain):
