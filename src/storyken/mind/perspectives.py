@@ -17,7 +17,7 @@ from storyken.story.events import MARKS
 from storyken.story.names import fold
 
 _EARLIER_TOKENS = 120
-_FROM_THE_PASSAGE = 0.5
+_FROM_THE_PASSAGE = 0.5  # of each sentence
 _PERCEIVING = frozenset(
     words.read("see saw seen hear heard say said ask tell told notice watch look feel felt not someone")[0]
 )
@@ -84,8 +84,8 @@ class Viewing:
             raise UnusableError(
                 f"the view for {name} holds words that they did not perceive", f"Leave out: {', '.join(leaked[:12])}."
             )
-        said = _terms(view) - names - _PERCEIVING
-        if len(said & _terms(piece)) < _FROM_THE_PASSAGE * len(said) or not _shares_a_word(view, piece):
+        told, said = _terms(piece), [_terms(part) - names - _PERCEIVING for part in tokens.SENTENCE.findall(view)]
+        if any(len(terms & told) < _FROM_THE_PASSAGE * len(terms) for terms in said) or not _shares_a_word(view, piece):
             raise UnusableError(f"the view for {name} is not of this passage", "Keep to the passage's own words.")
         if any(_takes_the_place_of_another(other.name, view, piece) for other in group):
             raise UnusableError(f"the view for {name} changes who does something", "Keep every name as it is.")
