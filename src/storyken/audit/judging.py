@@ -6,7 +6,6 @@ from typing import Any
 
 from storyken.audit.case import Voiced
 from storyken.audit.findings import Finding, Proof
-from storyken.knowledge.viewpoint import View
 from storyken.mind.asking import Asker, Tally, UnusableError
 from storyken.mind.pages import Line
 from storyken.mind.prompts import judgement
@@ -25,7 +24,7 @@ _WHY_CHARACTERS = 300
 
 
 def _quotable(texts: Sequence[str]) -> Quotable:
-    return Quotable([Line(at, View("", "narration", None, text, False), False) for at, text in enumerate(texts)])
+    return Quotable([Line.of(text, at=at) for at, text in enumerate(texts)])
 
 
 @dataclass(frozen=True)

@@ -256,7 +256,6 @@ class StoryMemories(Memories):
 
 def with_quotes(live: LiveStory, memory: Memory) -> Memory:
     """People are held to what models are: a memory of an event quotes the character's own view of it."""
-    from storyken.knowledge.viewpoint import View
     from storyken.mind.pages import Line, pieces
     from storyken.mind.quotes import Quotable
 
@@ -272,7 +271,7 @@ def with_quotes(live: LiveStory, memory: Memory) -> Memory:
                 f"{viewer.name} has no view of the event {item.event!r}. Disclose it, or leave it out."
             )
         text = live.timeline.texts.values[view]
-        quoted = Quotable([Line(0, View(item.event, "narration", None, text, False), False)]).find(item.quote, least=1)
+        quoted = Quotable([Line.of(text)]).find(item.quote, least=1)
         if item.quote.strip() and not quoted:
             raise InvalidInputError(f"The quote is not in {viewer.name}'s view of the event {item.event!r}.")
         quote = quoted.words if quoted else next(iter(pieces(text, _QUOTE_TOKENS))).strip()

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from storyken.knowledge.viewpoint import Lore, View
+from storyken.knowledge.viewpoint import Lore
 from storyken.mind import looks
 from storyken.mind.asking import Asker, room, size
 from storyken.mind.pages import Line, abridged, pieces
@@ -54,7 +54,7 @@ def sketch(
     space, told = room(asker, build("", [""])), description
     lore = [item for item in lore if not item.text.endswith(f": {description}")]
     if size(told) > (most := space * 3 // 4 if lore else space):
-        lines = abridged([Line(0, View("", "narration", None, told, False), False)], most)
+        lines = abridged([Line.of(told)], most)
         told = " ".join(map(str, lines))
         warnings.append("The description is kept whole, but the model read only part. Raise STORYKEN_MODEL_CONTEXT.")
     subject = " ".join([character.name, *character.groups, description])

@@ -22,6 +22,11 @@ class Line(NamedTuple):
     view: View
     after_gap: bool
 
+    @classmethod
+    def of(cls, text: str, speaker: str | None = None, at: int = 0) -> "Line":
+        """For words that are not a view, but are quoted or abridged as one is."""
+        return cls(at, View("", "narration", speaker, text, False), False)
+
     def __str__(self) -> str:
         view = self.view
         if view.kind not in _LABELS:

@@ -7,7 +7,6 @@ from typing import TypeVar, cast
 import numpy as np
 
 from storyken.errors import InvalidInputError, NotFoundError, StorageError
-from storyken.knowledge.viewpoint import View
 from storyken.library.draft import Draft, new_piece
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -67,8 +66,7 @@ def words_of(event: Event, quote: str) -> str | None:
     """The quote as the event has it, whatever its letter case and punctuation."""
     if quote.strip() in event.wording:
         return quote.strip()
-    line = Line(0, View(event.id, "narration", event.details.name, event.wording, False), False)
-    quoted = Quotable([line]).find(quote, least=1)
+    quoted = Quotable([Line.of(event.wording, event.details.name)]).find(quote, least=1)
     return quoted.words if quoted else None
 
 
