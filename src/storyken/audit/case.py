@@ -8,7 +8,6 @@ from storyken.knowledge.cast import Viewer
 from storyken.knowledge.gate import Gate
 from storyken.recall.corpus import Corpus
 from storyken.recall.encoder import Encoder
-from storyken.recall.entries import Catalogue
 
 
 class Voiced(NamedTuple):
@@ -23,17 +22,12 @@ class Voiced(NamedTuple):
 
 @dataclass(frozen=True)
 class Case:
-    """The story stands just before the draft, and is locked.
-
-    `gate` and `corpus` are of that moment, and `whole` has the rest of the story too.
-    """
+    """The story stands just before the draft, and is locked. `gate` and `corpus` are of that moment."""
 
     draft: str
     voiced: Sequence[Voiced]  # in order. Remarks out of character are in none.
     encoder: Encoder
     gate: Callable[[Viewer], Gate]
     corpus: Callable[[Viewer], Corpus]
-    entries: Callable[[Viewer], Catalogue]  # all that the viewer knows, each to be found by meaning
     author: Viewer
-    whole: Callable[[], tuple[Gate, Corpus]]  # the author's, of all the story, later events too
     event: str | None  # the id of the event that the draft is, or would replace

@@ -1,5 +1,6 @@
 """What a check finds. It is for the author alone: a finding may name a secret."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -36,3 +37,8 @@ class Finding:
     @property
     def stop(self) -> int:
         return self.start + len(self.quote)
+
+
+def errors_in(findings: Iterable[Finding], excused: Container[str] = ()) -> list[Finding]:
+    """`excused` holds the quotes of lies told on purpose, which never excuse a leak."""
+    return [f for f in findings if f.severity == "error" and (f.type == "leak" or f.quote not in excused)]

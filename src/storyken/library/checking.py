@@ -1,21 +1,19 @@
 """`check`: a draft against what each of its speakers knows, and against the ledger."""
 
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
 from storyken.audit import fixing
 from storyken.audit.case import Case, Voiced
-from storyken.audit.findings import Finding
+from storyken.audit.findings import Finding, errors_in
 from storyken.errors import InvalidInputError
 from storyken.knowledge.cast import Viewer
-from storyken.knowledge.gate import Gate
 from storyken.library.awaiting import looking
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory, collector_paused
-from storyken.recall.corpus import Corpus
 from storyken.recall.encoder import Encoder
 
 Outcome = Literal["ran", "skipped", "failed"]
@@ -69,18 +67,13 @@ def case_of(live: LiveStory, encoder: Encoder, character: str | None, draft: str
     def lens(viewer: Viewer) -> Lens:
         return lenses.lens(viewer, *point, hindsight=True)
 
-    def whole() -> tuple[Gate, Corpus]:
-        return lenses.lens(author, None).gate, lenses.corpus(lenses.lens(author, None), encoder)
-
     return Case(
         draft=draft,
         voiced=voiced(lens(author).gate, draft, viewer if viewer.character else None),
         encoder=encoder,
         gate=lambda viewer: lens(viewer).gate,
         corpus=lambda viewer: lenses.corpus(lens(viewer), encoder),
-        entries=lambda viewer: lenses.all_entries(lens(viewer), encoder),
         author=author,
-        whole=whole,
         event=point.replacing,
     )
 
@@ -115,14 +108,10 @@ def check(
         findings, warnings, outcome = joined(findings, theirs), [*warnings, *problems], "failed" if problems else "ran"
     checks |= dict.fromkeys(_BY_MODEL, outcome)
 
-    fixed, errors = draft, _errors(findings)
+    fixed, errors = draft, errors_in(findings)
     for _ in range(_ROUNDS):
         if not errors or not (fixed := fixing.mended(fixed, errors)):
             break
-        errors = _errors(found(fixed)[0], excused={f.quote for f in findings if f.deliberate})
-    ok = not _errors(findings) and outcome != "failed"
+        errors = errors_in(found(fixed)[0], excused={f.quote for f in findings if f.deliberate})
+    ok = not errors_in(findings) and outcome != "failed"
     return Audit(ok, findings, "" if errors else fixed, checks, warnings)
-
-
-def _errors(findings: Iterable[Finding], excused: Container[str] = ()) -> list[Finding]:
-    return [f for f in findings if f.severity == "error" and (f.type == "leak" or f.quote not in excused)]

@@ -104,7 +104,7 @@ class Layer:
 
     def setting(self, as_of: str | None = None) -> Setting:
         with self.engine.reading(self.story) as live:
-            return _with_newcomers(live, as_of)
+            return with_newcomers(live, as_of)
 
     def add(self, parts: Sequence[Part]) -> list[Part]:
         with self.engine.changing(self.story, "add to setting") as draft:
@@ -121,7 +121,7 @@ class Layer:
 
     def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part:
         with self.engine.changing(self.story, "update setting") as draft:
-            setting, pieces = _with_newcomers(draft.live), list(draft.live.pieces)
+            setting, pieces = with_newcomers(draft.live), list(draft.live.pieces)
             old = find(setting, kind, key)
             new = authoring.updated(setting, old, changes)
             if new != old:
@@ -136,7 +136,7 @@ class Layer:
     def remove(self, kind: PartKind, key: str) -> None:
         with self.engine.changing(self.story, "remove from setting") as draft:
             live, pieces = draft.live, list(draft.live.pieces)
-            part = find(_with_newcomers(live), kind, key)
+            part = find(with_newcomers(live), kind, key)
             speakers = {live.cast.identify(person) for person, _ in live.cast.speakers}
             if kind == "character" and part.id in speakers:
                 raise ConflictError(f"{key!r} speaks in this story. Retract their lines before removing them.")
@@ -149,7 +149,7 @@ class Layer:
             draft.put_pieces(_with_options(pieces, without=without, amended=amended, player=player))
 
 
-def _with_newcomers(live: LiveStory, as_of: str | None = None) -> Setting:
+def with_newcomers(live: LiveStory, as_of: str | None = None) -> Setting:
     return replace(live.cast.setting, characters=live.cast_as_of(as_of).characters)
 
 

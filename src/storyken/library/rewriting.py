@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from storyken.audit.findings import Finding
+from storyken.audit.findings import Finding, errors_in
 from storyken.audit.screening import Screen
 from storyken.errors import ConflictError, InvalidInputError, ModelError
 from storyken.library import arguments, checking, editing, reading
@@ -128,7 +128,7 @@ class Rewrites:
         fixed = barred.without(audit.fixed, passage.speaker)
         warnings = [*audit.warnings, *reviewing.privacy_lost(passage.event, new)]
         warnings += ["The story changed while the model was writing. The audit is of the story as it is now."] * changed
-        ok, diff = audit.ok and not _errors(listed) and not missing, reviewing.diff(receipt.passage, text)
+        ok, diff = audit.ok and not errors_in(listed) and not missing, reviewing.diff(receipt.passage, text)
         return Rewrite(
             receipt.event, receipt.passage, text, diff, ok, findings, missing, voice, fixed, audit.checks, warnings
         )
@@ -141,9 +141,5 @@ def _receipt(receipt: object) -> RewriteReceipt:
     return parsed
 
 
-def _errors(findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.severity == "error"]
-
-
 def _is_news(finding: Finding, known: list[Finding]) -> bool:
-    return not any(f.type == "leak" and f.start < finding.stop and finding.start < f.stop for f in _errors(known))
+    return not any(f.type == "leak" and f.start < finding.stop and finding.start < f.stop for f in errors_in(known))

@@ -1,7 +1,6 @@
 """Writes to the ledger. Each is checked against the story in the transaction that stores it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TypeVar, cast
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from storyken.errors import InvalidInputError, NotFoundError, StorageError
 from storyken.library.draft import Draft, new_piece
 from storyken.library.engine import Engine
+from storyken.library.layering import with_newcomers
 from storyken.library.live import LiveStory
 from storyken.mind.pages import Line
 from storyken.mind.quotes import Quotable
@@ -17,20 +17,20 @@ from storyken.recall.index import ENCODED_AT_ONCE
 from storyken.story import authoring
 from storyken.story.events import Event
 from storyken.story.ledger import WITNESSES, Claim, LedgerPart, Relation, State
-from storyken.story.world import Setting, kind_of
+from storyken.story.world import kind_of
 
 P = TypeVar("P", bound=LedgerPart)
 
 
 def add(draft: Draft, parts: Sequence[P]) -> list[P]:
     live = draft.live
-    new = [_grounded(live, cast(P, part), None) for part in authoring.added(_with_newcomers(live), parts)]
+    new = [_grounded(live, cast(P, part), None) for part in authoring.added(with_newcomers(live), parts)]
     draft.put_pieces([*live.pieces, *map(new_piece, new)])
     return new
 
 
 def update(draft: Draft, changes: Sequence[tuple[P, Mapping[str, object]]]) -> list[P]:
-    live, setting, pieces = draft.live, _with_newcomers(draft.live), list(draft.live.pieces)
+    live, setting, pieces = draft.live, with_newcomers(draft.live), list(draft.live.pieces)
     places = {(piece.kind, getattr(piece.value, "id", "")): at for at, piece in enumerate(pieces)}
     updated = []
     for old, fields in changes:
@@ -68,10 +68,6 @@ def words_of(event: Event, quote: str) -> str | None:
         return quote.strip()
     quoted = Quotable([Line.of(event.wording, event.details.name)]).find(quote, least=1)
     return quoted.words if quoted else None
-
-
-def _with_newcomers(live: LiveStory) -> Setting:
-    return replace(live.cast.setting, characters=live.cast.characters)
 
 
 def _grounded(live: LiveStory, part: P, old: P | None) -> P:
