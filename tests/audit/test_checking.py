@@ -103,3 +103,18 @@ def test_a_reply_that_cannot_be_passed_is_not_stored(story, model, answers):
 @pytest.mark.parametrize("draft", [f'Oren said, "{SECRET}" Mira sighed.', f'Oren leaned in. "{SECRET}" Mira gasped.'])
 def test_a_reaction_to_a_quote_does_not_make_it_the_listeners(story, draft):
     assert [finding.character for finding in story.check(draft, judge=False).findings] == ["Oren"]
+
+
+def test_what_a_written_view_left_out_is_a_leak_and_what_it_kept_is_not(minded, model):
+    story = minded.create_story(cast=["Mira", "Oren"], mode="perspectives")
+    model.answers["perceive"] = dict.fromkeys(["Mira", "Oren"], "Mira puts a copper cup down on the table.")
+    text = "Mira sets a copper cup on the table. A folded letter slips behind the cupboard."
+    story.add({"text": text, "present": ["Mira", "Oren"]})
+    assert not story.check("A folded letter slipped behind the cupboard.", "Oren", judge=False).ok
+    assert story.check("Mira set a copper cup on the table.", "Oren", judge=False).ok
+
+
+def test_a_view_that_is_not_written_yet_raises_no_alarm_in_narration(minded):
+    story = minded.create_story(cast=["Mira", "Oren"], mode="perspectives")
+    story.add({"speaker": "Mira", "text": SECRET, "present": ["Mira", "Oren"]})
+    assert story.check(f'"{SECRET[:-1]}," said Oren.', judge=False).ok

@@ -11,6 +11,7 @@ from storyken.knowledge import claims
 from storyken.knowledge.cast import Viewer
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
+from storyken.knowledge.written import MISSING, OUT_OF_DATE
 from storyken.recall.corpus import name_terms
 from storyken.recall.held import name_words
 from storyken.story.columns import Ints
@@ -87,13 +88,11 @@ class Sources:
 
 
 def _seen(gate: Gate) -> Ints:
-    """A model's view is the same perception in other words, and may not be written yet. A person's is the last word."""
+    """Their views. Where a model has yet to write one, what the rules let through is not held against them."""
     if not gate.written:
         return gate.sight.text
-    seen, events = gate.by_rule.text.copy(), gate.timeline.events
-    for at in np.flatnonzero(seen != gate.sight.text).tolist():
-        if any(view.person in gate.viewer.ids for view in events[at].details.views):
-            seen[at] = gate.sight.text[at]
+    seen, unwritten = gate.sight.text.copy(), gate.written.lacking(MISSING, OUT_OF_DATE)
+    seen[unwritten] = gate.by_rule.text[unwritten]
     return seen
 
 
