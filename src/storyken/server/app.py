@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp
 
 from storyken.library.library import Library
-from storyken.server import documentation
+from storyken.server import documentation, proxy
 from storyken.server.addresses import Addresses
 from storyken.server.failures import HANDLERS, StoppingError
 from storyken.server.guard import Guard
@@ -41,7 +41,10 @@ def create_app(
     for route in (*ROUTES, *documentation.topic.routes):
         paths.setdefault(route.path, {})[route.method] = route
     app = Starlette(
-        routes=[dispatcher.route(path, methods) for path, methods in paths.items()],
+        routes=[
+            *(dispatcher.route(path, methods) for path, methods in paths.items()),
+            *proxy.routes(library, dispatcher.lanes, stopping),
+        ],
         exception_handlers=HANDLERS,
     )
     app.router.redirect_slashes = False  # a path that ends in an empty id must not become its parent

@@ -190,6 +190,13 @@ class Setting:
         return Roster((c.id, c.name, c.aliases) for c in self.characters.values())
 
 
+class ChatLink(Model):
+    """Which of a story's events and parts mirror a client's chat."""
+
+    tag: Id  # the ids of its messages start with this
+    parts: dict[str, str] = Field(default_factory=dict)  # by id, a fingerprint of each as the client last sent it
+
+
 class Options(Model):
     """How a story relates to its world, who it is about, and how its minds work."""
 
@@ -203,6 +210,7 @@ class Options(Model):
     fading: bool = True
     year: int | None = Field(default=None, ge=-10_000, le=10_000, description="When it is set, to find anachronisms.")
     narrator: Id | None = Field(default=None, description="The character who tells it in the first person.")
+    chat: ChatLink | None = None
     generation: Text = Field(default="", description="New at each rebuild, so that nothing learned before counts.")
     without: tuple[tuple[PartKind, Id], ...] = Field(default=(), description="Parts of the world left out here.")
     amended: tuple[tuple[PartKind, Id, Text], ...] = Field(

@@ -4,6 +4,7 @@ from storyken.cli.commands import (
     asking,
     characters,
     checkpoints,
+    connecting,
     controls,
     entries,
     events,
@@ -12,6 +13,7 @@ from storyken.cli.commands import (
     ledger,
     linting,
     manuscripts,
+    mcp,
     memories,
     minds,
     playing,
@@ -24,7 +26,7 @@ from storyken.cli.commands import (
 )
 
 TOPICS = [
-    *(module.topic for module in (starting, playing, asking, stories, events, controls)),
+    *(module.topic for module in (starting, connecting, mcp, playing, asking, stories, events, controls)),
     controls.groups,
     *(
         module.topic

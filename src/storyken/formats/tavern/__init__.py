@@ -1,0 +1,1 @@
+"""SillyTavern's cards, lorebooks and chats."""

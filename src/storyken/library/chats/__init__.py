@@ -1,0 +1,1 @@
+"""Chats that a client holds, mirrored in stories."""
