@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from storyken.knowledge.viewpoint import Lore, Person
-from storyken.recall import bits, words
+from storyken.recall import bits
 from storyken.recall.corpus import Texts, name_terms
 from storyken.recall.index import Index
+from storyken.recall.keys import Keys
 from storyken.recall.query import Query
 from storyken.recall.ranking import best
 from storyken.recall.signals import term_weights
@@ -39,14 +40,11 @@ class Catalogue:
 
     def __init__(self, lore: Lore, index: Index) -> None:
         self.lore, self.index = lore, index
-        self.pinned = [Called(entry, "pinned") for entry in lore.entries if entry.pinned]
+        pinned = sorted((entry for entry in lore.entries if entry.pinned), key=lambda entry: -entry.order)
+        self.pinned = [Called(entry, "pinned") for entry in pinned]
         self._open = [entry for entry in lore.entries if found_by_meaning(entry)]
         self._texts = Texts(index, numbered(self._open, index))
-        self._keys: defaultdict[str, list[tuple[list[str], str, Entry]]] = defaultdict(list)
-        for entry in lore.entries:
-            for key in () if entry.pinned else entry.keys:
-                stems = words.stems(key)
-                self._keys[stems[0] if stems else ""].append((stems, key, entry))
+        self._keys = Keys([entry for entry in lore.entries if entry.keys and not entry.pinned])
         self._people: defaultdict[int, list[Person]] = defaultdict(list)
         for person in lore.people.values():
             # An alias may be a secret identity, so it never calls up its bearer's sheet.
@@ -54,18 +52,8 @@ class Catalogue:
                 self._people[term].append(person)
 
     def keyed(self, texts: list[str]) -> list[Called]:
-        """Entries with a key in one of these texts, in the order met. Keys match whole words, in any form."""
-        called: dict[str, Called] = {}
-        for text in texts if self._keys else ():
-            stems = words.stems(text)
-            for position, stem in enumerate(stems):
-                for phrase, key, entry in self._keys.get(stem, ()):
-                    if entry.id not in called and stems[position : position + len(phrase)] == phrase:
-                        called[entry.id] = Called(entry, f"key: {key}")
-            for _, key, entry in self._keys.get("", ()):  # keys without words, such as an emblem
-                if key in text:
-                    called.setdefault(entry.id, Called(entry, f"key: {key}"))
-        return list(called.values())
+        """Entries with a key in one of these texts."""
+        return [Called(entry, f"key: {key}") for entry, key in self._keys.met(texts)]
 
     def meant(self, query: Query) -> list[Called]:
         """The entries without keys that are closest to the query, if they are close at all."""

@@ -18,6 +18,9 @@ from storyken.story.traits import Traits
 PUBLIC_PARTS = ("appearance",)
 Mode = Literal["standard", "perspectives"]
 Effort = Literal["off", "minimal", "balanced", "thorough"]
+KeyLogic = Literal["any", "all", "not_all", "none"]
+Matching = Literal["forms", "words", "anywhere"]
+Order = Annotated[int, Field(ge=-(10**9), le=10**9)]
 
 
 def _audience(value: object) -> object:
@@ -102,6 +105,15 @@ class Entry(Model):
     )
     pinned: bool = Field(default=False, description="If left out: true for a scenario or an intention.")
     keys: Names = ()
+    secondary_keys: Names = Field(default=(), description="Once a key is met, these must fit `logic` too.")
+    logic: KeyLogic = Field(default="any", description="How many of the secondary keys must be there.")
+    matching: Matching = Field(
+        default="forms",
+        description="`forms`: whole words, in any form. `words`: whole words, as written. `anywhere`: inside words "
+        "too. With the last two, a key may be a `/pattern/flags`.",
+    )
+    case_sensitive: bool = Field(default=False, description="Keys match only as written, in the same letter case.")
+    order: Order = Field(default=100, description="Where not all entries fit, the higher go in first.")
 
     @model_validator(mode="before")
     @classmethod

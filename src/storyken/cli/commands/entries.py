@@ -32,10 +32,26 @@ Keys = Annotated[
     list[str] | None,
     typer.Option("--key", metavar="WORDS", help="All the words that call it up. With none, it is found by meaning."),
 ]
+SecondaryKeys = Annotated[
+    list[str] | None, typer.Option("--secondary-key", metavar="WORDS", help="Words that must fit --logic too.")
+]
+Logic = Annotated[
+    Literal["any", "all", "not_all", "none"] | None,
+    typer.Option("--logic", metavar="RULE", help="any, all, not_all or none of the secondary keys."),
+]
+Matching = Annotated[
+    Literal["forms", "words", "anywhere"] | None,
+    typer.Option("--matching", metavar="HOW", help="forms, words or anywhere. The last two take /patterns/."),
+]
+Case = Annotated[bool | None, typer.Option("--match-case/--any-case", help="Whether letter case counts in keys.")]
+Order = Annotated[int | None, typer.Option(metavar="N", help="Where not all entries fit, the higher go in first.")]
 
 
 def _called_up(entry: "Entry") -> str:
-    return "always" if entry.pinned else f"by {', '.join(entry.keys)}" if entry.keys else "by meaning"
+    if entry.pinned or not entry.keys:
+        return "always" if entry.pinned else "by meaning"
+    also = f", with {entry.logic.replace('_', ' ')} of {', '.join(entry.secondary_keys)}"
+    return f"by {', '.join(entry.keys)}{also * bool(entry.secondary_keys)}"
 
 
 def _described(held: "Story | World", entry: "Entry") -> Report:
@@ -64,6 +80,11 @@ def add(
     known_by: KnownBy = None,
     pinned: Pinned = None,
     keys: Keys = None,
+    secondary_keys: SecondaryKeys = None,
+    logic: Logic = None,
+    matching: Matching = None,
+    case_sensitive: Case = None,
+    order: Order = None,
     id: OwnId = None,
 ) -> Report:
     """Add an entry.
@@ -74,6 +95,12 @@ def add(
     held = holder(shell, key, world)
     fields = given(
         id=id, title=title, kind=kind, owner=owner, known_by=audience(known_by), pinned=pinned, keys=listed(keys)
+    ) | given(
+        secondary_keys=listed(secondary_keys),
+        logic=logic,
+        matching=matching,
+        case_sensitive=case_sensitive,
+        order=order,
     )
     return _described(held, held.entries.add(text_or_input(text), **fields))
 
@@ -108,6 +135,11 @@ def update(
     known_by: KnownBy = None,
     pinned: Pinned = None,
     keys: Keys = None,
+    secondary_keys: SecondaryKeys = None,
+    logic: Logic = None,
+    matching: Matching = None,
+    case_sensitive: Case = None,
+    order: Order = None,
 ) -> Report:
     """Change an entry.
 
@@ -122,6 +154,11 @@ def update(
         known_by=audience(known_by),
         pinned=pinned,
         keys=listed(keys),
+        secondary_keys=listed(secondary_keys),
+        logic=logic,
+        matching=matching,
+        case_sensitive=case_sensitive,
+        order=order,
     )
     held = holder(shell, key, world)
     return _described(held, held.entries.update(entry, **wanted))

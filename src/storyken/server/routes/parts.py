@@ -12,7 +12,7 @@ from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, UNSENT, WORLD, Fields, Topic
 from storyken.story.fields import Id, Name, Names, Prose, Text
 from storyken.story.traits import TraitChanges
-from storyken.story.world import Character, Entry, KnownBy
+from storyken.story.world import Character, Entry, KeyLogic, KnownBy, Matching, Order
 
 EntryKind: Any = Entry.model_fields["kind"].annotation
 
@@ -61,6 +61,11 @@ class EntryChanges(PartChanges):
     known_by: KnownBy = UNSENT
     pinned: bool = UNSENT
     keys: Names = UNSENT
+    secondary_keys: Names = UNSENT
+    logic: KeyLogic = UNSENT
+    matching: Matching = UNSENT
+    case_sensitive: bool = UNSENT
+    order: Order = UNSENT
 
 
 _CHARACTERS = Character, CharacterChanges, NewCharacters, CharacterList
