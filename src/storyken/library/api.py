@@ -1,6 +1,7 @@
 """The public names. `storyken` serves them from here, on first use."""
 
 from storyken.audit.findings import Finding, Proof
+from storyken.library.chats.results import Briefing, Synced
 from storyken.library.checking import Audit
 from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
@@ -43,6 +44,7 @@ __all__ = [
     "Added",
     "Answer",
     "Audit",
+    "Briefing",
     "Call",
     "Change",
     "Character",
@@ -94,6 +96,7 @@ __all__ = [
     "StoryEvent",
     "StoryInfo",
     "StorySummary",
+    "Synced",
     "Validation",
     "Voice",
     "WorkStatus",

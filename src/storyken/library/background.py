@@ -1,4 +1,4 @@
-"""The one thread on which the organizer works without being asked."""
+"""A thread that works on stories without being asked: the organizer has one, and the indexer another."""
 
 import logging
 import threading
@@ -29,7 +29,7 @@ class Background:
             self._changed.notify()
             if not self._running and not self._closed:
                 self._running = True
-                threading.Thread(target=self._loop, name="storyken-organizer", daemon=True).start()
+                threading.Thread(target=self._loop, name="storyken-background", daemon=True).start()
 
     def close(self) -> None:
         """A request in flight is abandoned. Its work is still due the next time."""
@@ -51,7 +51,7 @@ class Background:
             except Exception as error:
                 if not self._closed:
                     _log.warning(
-                        "The organizer stopped on story %s: %s",
+                        "Background work stopped on story %s: %s",
                         story,
                         error,
                         exc_info=not isinstance(error, StorykenError),

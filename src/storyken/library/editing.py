@@ -1,6 +1,6 @@
 """Changes to the timeline: adding, revising and taking away events."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from storyken.knowledge.cast import Cast
 from storyken.knowledge.standing import following
 from storyken.knowledge.stating import stated
 from storyken.library.draft import NEW_BATCH, Draft
+from storyken.library.live import LiveStory
 from storyken.library.results import Added, Moved, Revised
 from storyken.library.showing import shown
 from storyken.story import clock
@@ -34,9 +35,7 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
             again = item.id in live.timeline.by_id  # a rule may be sent again after what it is about has gone
             named = (*(item.events or ()), *filter(None, [item.flashback]))
             earlier = {e for e in named if again or e in new or _stands_before(live.timeline, e, start)}
-            text, details, problems = stated(item, cast, earlier)
-            if item.kind in PASSAGES and live.options.mode == "perspectives":
-                details = replace(details, take=1)
+            text, details, problems = as_stated(live, item, cast, earlier)
             warnings.update(dict.fromkeys(problems))
             if is_plain:
                 plain[key] = details
@@ -57,6 +56,12 @@ def insert(draft: Draft, start: int, sent: Sequence[NewEvent]) -> Added:
         warning = f"Nobody could be placed at {unseen:,} of the passages, so only the reader has them. Send `present`."
         warnings[warning] = None
     return Added(events, [*warnings])
+
+
+def as_stated(live: LiveStory, item: NewEvent, cast: Cast, earlier: Container[str]) -> tuple[str, Details, list[str]]:
+    text, details, problems = stated(item, cast, earlier)
+    written = item.kind in PASSAGES and live.options.mode == "perspectives"
+    return text, replace(details, take=1) if written else details, problems
 
 
 def _stands_before(timeline: Timeline, event_id: str, position: int) -> bool:

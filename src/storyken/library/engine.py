@@ -51,6 +51,8 @@ class Engine:
         self.claims: dict[tuple[str, str], threading.Event] = {}  # tasks in hand, by family and key
         self.replies = WeakKeyDictionary[object, tuple[str, threading.Event]]()  # those being written, to cancel them
         self._background = Background(self._organize) if settings.background and self.roles.has("organizer") else None
+        self.indexer = Background(self._index) if settings.background else None
+        self.unindexed: dict[str, int] = {}  # by story, the texts that the indexer has yet to embed
         self._in_flight: dict[int, Callable[[], None]] = {}
         self._psyches: dict[str, Psyche] = {}
         self._held: OrderedDict[str, LiveStory] = OrderedDict()
@@ -60,8 +62,8 @@ class Engine:
 
     def close(self) -> None:
         self._closed = True
-        if self._background:
-            self._background.close()
+        for background in filter(None, (self._background, self.indexer)):
+            background.close()
         with suppress(KeyError, StorageError):
             while self._in_flight:
                 self._in_flight.popitem()[1]()
@@ -107,6 +109,11 @@ class Engine:
 
     def _organize(self, story: str) -> Iterator[float | None]:
         from storyken.library.work import in_background
+
+        yield from in_background(self, story)
+
+    def _index(self, story: str) -> Iterator[None]:
+        from storyken.library.chats.indexing import in_background
 
         yield from in_background(self, story)
 

@@ -55,7 +55,7 @@ def begin(
     record_following(connection, story, options)
 
 
-def _with_options(pieces: Sequence[Piece], **changes: object) -> list[Piece]:
+def with_options(pieces: Sequence[Piece], **changes: object) -> list[Piece]:
     """The options are always the first piece."""
     options = pieces[0].value.model_copy(update=changes)
     return list(pieces) if options == pieces[0].value else [new_piece(options), *pieces[1:]]
@@ -75,7 +75,7 @@ def _with_world(draft: Draft, follow: bool) -> list[Piece]:
         old = held.get((fresh.kind, part.id))
         copies.append(old if old and old.value.model_dump_json() == part.model_dump_json() else fresh)
     options, *own = [piece for piece in live.pieces if not piece.copied]
-    return _with_options([options, *copies, *own], follow=follow)
+    return with_options([options, *copies, *own], follow=follow)
 
 
 def sync(draft: Draft) -> None:
@@ -92,7 +92,7 @@ def configure(draft: Draft, changes: Mapping[str, object]) -> None:
         changes["player"] = character.id
         if character.id not in live.cast.setting.characters:
             pieces = [*pieces, new_piece(character)]
-    draft.put_pieces(_with_options(pieces, **changes))
+    draft.put_pieces(with_options(pieces, **changes))
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ class Layer:
             new = authoring.added(replace(live.cast.setting, characters=others), parts)
             leads = live.options.leads
             joined = None if leads is None else (*leads, *(part.id for part in new if isinstance(part, Character)))
-            draft.put_pieces(_with_options([*live.pieces, *map(new_piece, new)], leads=joined))
+            draft.put_pieces(with_options([*live.pieces, *map(new_piece, new)], leads=joined))
         reading.index(self.engine, self.story, events=[], lore=True)
         return new
 
@@ -129,7 +129,7 @@ class Layer:
                 pieces[at : at + 1] = [new_piece(new)]
                 options = draft.live.options
                 changed = [(kind, new.id, field) for field in layer.differences(old, new) if options.world]
-                draft.put_pieces(_with_options(pieces, amended=tuple(dict.fromkeys([*options.amended, *changed]))))
+                draft.put_pieces(with_options(pieces, amended=tuple(dict.fromkeys([*options.amended, *changed]))))
         reading.index(self.engine, self.story, events=[], lore=True)
         return new
 
@@ -146,7 +146,7 @@ class Layer:
             without = tuple(dict.fromkeys([*options.without, (kind, part.id)])) if options.world else ()
             player = None if (kind, part.id) == ("character", options.player) else options.player
             amended = tuple(field for field in options.amended if field[:2] != (kind, part.id))
-            draft.put_pieces(_with_options(pieces, without=without, amended=amended, player=player))
+            draft.put_pieces(with_options(pieces, without=without, amended=amended, player=player))
 
 
 def with_newcomers(live: LiveStory, as_of: str | None = None) -> Setting:

@@ -1,12 +1,13 @@
 """A data folder's stories and worlds."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from storyken.errors import InvalidInputError, NotFoundError, StorykenError
 from storyken.library import layering, reading
+from storyken.library.chats.results import Synced
 from storyken.library.engine import Engine
 from storyken.library.outcomes import Created, Diagnosis
 from storyken.library.results import Imported, StorySummary, WorldInfo
@@ -23,6 +24,10 @@ from storyken.story import authoring
 from storyken.story.fields import Id, Name, Prose, checked
 from storyken.story.names import fold
 from storyken.story.world import Character, Effort, Entry, Mode, Options, Setting
+
+if TYPE_CHECKING:
+    from storyken.library.chats.syncing import ChatSync
+    from storyken.story.chat import ChatMessage
 
 CharacterInput = Character | Mapping[str, Any] | str
 EntryInput = Entry | Mapping[str, Any]
@@ -113,6 +118,23 @@ class Library:
     def stories(self) -> list[StorySummary]:
         with self._engine.database.read() as connection:
             return [StorySummary(*row) for row in log.rows(connection)]
+
+    def sync_chat(
+        self,
+        story_id: str,
+        messages: "Sequence[ChatMessage | Mapping[str, Any]] | ChatSync",
+        character: str | None = None,
+        **options: Any,
+    ) -> Synced:
+        """Make a story mirror a client's whole chat, and say what `character`'s prompt must lose and should gain.
+
+        The story is made on first use. The options are the fields of `ChatSync`, and `wait` is true unless given.
+        """
+        from storyken.library.chats.syncing import ChatSync, sync
+
+        if not isinstance(messages, ChatSync):
+            messages = checked(ChatSync, {"messages": messages, "character": character, "wait": True, **options}, "")
+        return sync(self._engine, checked(Id, story_id, "story"), messages)
 
     def create_world(
         self, name: str, *, characters: Iterable[CharacterInput] = (), entries: Iterable[EntryInput] = ()

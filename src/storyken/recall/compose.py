@@ -41,18 +41,24 @@ class Chosen(NamedTuple):
 FromMind = Callable[[Query, Person | None], tuple[list[Offer], list[Offer]]]
 
 
-def compose(corpus: Corpus, catalogue: Catalogue, from_mind: FromMind, query: Query, request: Request) -> Chosen:
-    viewpoint, budget = corpus.viewpoint, request.budget
+def offered(
+    corpus: Corpus, catalogue: Catalogue, from_mind: FromMind, query: Query, request: Request
+) -> tuple[Query, list[Offer], list[Offer]]:
+    """The query with the last few passages behind it, what should be in whatever the budget, and what is welcome."""
     first = max(history.turns_back(corpus, _QUERY_TURNS), corpus.count - _QUERY_PASSAGES)
     earlier = corpus.text[first:][::-1].tolist()
     said = [request.message, *(corpus.index.texts.values[text] for text in earlier)]
     query = after(query, earlier, corpus.index)
     speaker = request.speaker if request.message else None
-    needed, welcome = from_setting(viewpoint, catalogue, query, said, speaker)
+    needed, welcome = from_setting(corpus.viewpoint, catalogue, query, said, speaker)
     in_mind, at_hand = from_mind(query, speaker)
-    needed, welcome = [*needed, *in_mind], [*at_hand, *welcome]
+    return query, [*needed, *in_mind], [*at_hand, *welcome]
 
-    page = _Page(corpus, request, [*needed, *welcome])
+
+def compose(corpus: Corpus, catalogue: Catalogue, from_mind: FromMind, query: Query, request: Request) -> Chosen:
+    viewpoint, budget = corpus.viewpoint, request.budget
+    query, needed, welcome = offered(corpus, catalogue, from_mind, query, request)
+    page = Page(corpus, request, [*needed, *welcome], rules(viewpoint.viewer))
     everything_fits = page.whole_story_fits(sum(item.cost for item in needed))
     rest = budget if everything_fits or not request.moments else budget - int(budget * _MOMENTS_SHARE)
     held = min(int(budget * _LATEST_SHARE), page.latest_cost)
@@ -60,7 +66,7 @@ def compose(corpus: Corpus, catalogue: Catalogue, from_mind: FromMind, query: Qu
     page.cut_setting(len(needed), rest - int(budget * _LATEST_SHARE) * bool(held))
     page.fill_history(rest)
     page.fill_setting(len(page.setting), rest)
-    page.fill_moments(query)
+    page.fill_moments(query, page.first_recent)
     page.fill_setting(len(page.setting), budget)
     page.fill_history(budget)
     taken = page.finish()
@@ -69,10 +75,10 @@ def compose(corpus: Corpus, catalogue: Catalogue, from_mind: FromMind, query: Qu
     return Chosen(taken, page.left_out, recent, page.spent, method(query), short)
 
 
-class _Page:
+class Page:
     """What has been placed so far, and what it cost. Each `limit` is on the total."""
 
-    def __init__(self, corpus: Corpus, request: Request, setting: list[Offer]) -> None:
+    def __init__(self, corpus: Corpus, request: Request, setting: list[Offer], ground: str) -> None:
         self.corpus, self.request, self.setting = corpus, request, setting
         self.spent = 0
         self.placed: dict[int, Offer] = {}  # by position in `setting`
@@ -83,7 +89,7 @@ class _Page:
         self._remembered: list[tuple[int, Offer]] = []  # each with its latest view
         self._recent: deque[Offer] = deque()
 
-        ground = tokens.clip(rules(corpus.viewpoint.viewer), request.budget // 2)
+        ground = tokens.clip(ground, request.budget // 2)
         self._rules = offer("rules", Item("rules", None, ground), "always")
         self._take(self._rules, request.budget)
         if corpus.viewpoint.away and request.turns and self._take(gap := history.missed(), request.budget):
@@ -144,9 +150,9 @@ class _Page:
             self._waiting.popleft()
             self.first_recent -= 1
 
-    def fill_moments(self, query: Query) -> None:
+    def fill_moments(self, query: Query, before: int) -> None:
         corpus, budget = self.corpus, self.request.budget
-        ranking = rank(corpus, query, self.request.moments, int(corpus.views.searchsorted(self.first_recent)))
+        ranking = rank(corpus, query, self.request.moments, int(corpus.views.searchsorted(before)))
         found = moments.recalled(corpus, ranking)
         placed = {item.item.id for item in self.placed.values()} | self.request.without
         for (passage, _, index, held, label), reasons in zip(

@@ -11,7 +11,7 @@ from storyken.recall.encoder import UNREAD, Encoder
 from storyken.recall.postings import Postings
 from storyken.recall.words import Terms
 from storyken.store.database import batches
-from storyken.store.encodings import Shelf, Summary, digest
+from storyken.store.encodings import Encoding, Shelf, Summary, digest
 from storyken.story.columns import Column, Ints, Numbering
 
 Progress = Callable[[int, int], None]
@@ -65,6 +65,12 @@ class Index:
             self._add(loaded[start : start + _LOADED_AT_ONCE], ready[start : start + _LOADED_AT_ONCE])
         return list(missing[~found].tolist())
 
+    def store(self, texts: Sequence[str]) -> list[tuple[bytes, Encoding]]:
+        """Encode texts into the database, for `load` to find. It leaves the index alone, and so needs no lock."""
+        new = list(zip(map(digest, texts), self.encoder.encode(texts), strict=True))
+        self._shelf.save(self.encoder.name, new)
+        return new
+
     def terms(self, numbers: Sequence[int]) -> Terms:
         """The terms of these texts, one text after another."""
         return np.frombuffer(b"".join([self._terms[number] for number in numbers]), "<u4")
@@ -93,11 +99,9 @@ class Index:
         return [digest(texts[number]) for number in numbers]
 
     def _encode(self, numbers: Sequence[int]) -> list[Summary]:
-        encodings = self.encoder.encode([self.texts.values[number] for number in numbers])
-        new = list(zip(self._digests(numbers), encodings, strict=True))
-        self._shelf.save(self.encoder.name, new)
+        new = self.store([self.texts.values[number] for number in numbers])
         if self.encoder.has_word_vectors and self._word_bytes < _WORD_CACHE_BYTES:
-            for number, encoding in zip(numbers, encodings, strict=True):
+            for number, (_, encoding) in zip(numbers, new, strict=True):
                 self._keep_words(number, encoding.words or bytes(len(encoding.terms) // 4 * self.encoder.width))
         return [(key, encoding.traits, encoding.terms, encoding.meaning) for key, encoding in new]
 

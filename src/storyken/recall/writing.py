@@ -13,15 +13,13 @@ _SHORT = "The budget is too small for the whole sheet, pins and people. The rece
 
 
 def write(viewpoint: Viewpoint, chosen: Chosen, request: Request, withheld: Withheld, warnings: list[str]) -> Context:
-    items: dict[str, list[Item]] = {name: [] for name in SECTIONS}
-    for offer in chosen.taken:
-        items[offer.section].append(offer.item)
-    sections = [Section(name, items[name]) for name in SECTIONS if items[name]]
-    system = _as_text([section for section in sections if section.name != "recent"])
+    sections = as_sections(chosen)
+    recent = [offer.item for offer in chosen.taken if offer.section == "recent"]
+    system = as_text([section for section in sections if section.name != "recent"])
     return Context(
         character=viewpoint.viewer.name,
-        text=_as_text(sections),
-        messages=[Message(role="system", content=system), *_turns(viewpoint, chosen, items["recent"], request)],
+        text=as_text(sections),
+        messages=[Message(role="system", content=system), *_turns(viewpoint, chosen, recent, request)],
         sections=sections,
         tokens=chosen.tokens,
         budget=request.budget,
@@ -30,7 +28,14 @@ def write(viewpoint: Viewpoint, chosen: Chosen, request: Request, withheld: With
     )
 
 
-def _as_text(sections: Sequence[Section]) -> str:
+def as_sections(chosen: Chosen) -> list[Section]:
+    items: dict[str, list[Item]] = {name: [] for name in SECTIONS}
+    for offer in chosen.taken:
+        items[offer.section].append(offer.item)
+    return [Section(name, items[name]) for name in SECTIONS if items[name]]
+
+
+def as_text(sections: Sequence[Section]) -> str:
     return "\n\n".join("\n".join([f"<{s.name}>", *(item.text for item in s.items), f"</{s.name}>"]) for s in sections)
 
 

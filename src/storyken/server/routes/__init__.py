@@ -2,6 +2,7 @@
 
 from storyken.server.routes import (
     archives,
+    chats,
     creation,
     events,
     health,
@@ -26,6 +27,7 @@ TOPICS = [
     events.topic,
     recall.topic,
     replies.topic,
+    chats.topic,
     history.topic,
     *parts.in_stories,
     memories.in_stories,
