@@ -13,6 +13,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         "README.md",
         "docs/python.md",
         "docs/presence.md",
+        "docs/sync.md",
         "docs/minds.md",
         "docs/audit.md",
         "docs/ledger.md",

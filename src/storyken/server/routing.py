@@ -21,6 +21,7 @@ from starlette.responses import Response
 
 from storyken.errors import InvalidInputError
 from storyken.library.library import Library
+from storyken.library.live import collector_paused
 from storyken.server.workers import Lane
 from storyken.story.fields import Id, Model, checked
 
@@ -91,7 +92,8 @@ class Route:
         if self.types.get("body") is bytes:
             given["body"] = body
         elif "body" in self.types or body:
-            given["body"] = checked(self.types.get("body", Fields), _parsed(body), "")
+            with collector_paused():
+                given["body"] = checked(self.types.get("body", Fields), _parsed(body), "")
         wanted = {name: value for name, value in given.items() if name in self.types}
         if "holder" in self.types:
             wanted["holder"] = given.get("story") or given["world"]

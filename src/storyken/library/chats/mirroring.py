@@ -55,6 +55,7 @@ class _Plan:
         self._result = Mirrored(told, len(told.keys))
         self._versions: dict[int, Event | None] = {}  # by position on the timeline
         self._new: dict[int, list[int]] = {}  # the messages that go in before each position
+        self._companies: dict[tuple[str, ...], tuple[str, ...] | None] = {}
         self.new_question = False  # the last message is the player's, and has only now come
 
     def carry_out(self, most: int | None) -> Mirrored:
@@ -74,8 +75,10 @@ class _Plan:
 
     def _restate(self, same: range, first: int) -> None:
         """A message whose words stand may come with other people present."""
+        events = self._live.timeline.events
         for old, position in zip(same, self._told.positions[first : first + len(same)], strict=True):
-            if self._messages[position].get("present") is not None:
+            names = self._messages[position].get("present")
+            if names is not None and self._placed(names) != events[self._held.positions[old]].details.present:
                 self._revise(old, first + old - same.start)
 
     def _settle(self, difference: Difference, most: int | None) -> None:
@@ -104,8 +107,8 @@ class _Plan:
     def _revise(self, old: int, new: int) -> None:
         position, text = self._held.positions[old], self._told.keys[new][1]
         event = self._live.timeline.events[position]
-        details, present = event.details, self._present(new)
-        if present is not None and (placed := self._live.cast.placed(present)[0]) != details.present:
+        details, names = event.details, self._messages[self._told.positions[new]].get("present")
+        if names is not None and (placed := self._placed(names)) != details.present:
             details = replace(details, present=placed)
         if text != event.text and details.parts:
             details = replace(details, parts=None)
@@ -114,9 +117,13 @@ class _Plan:
             self._versions[position] = event._replace(text=text, details=details)
             self._result.changes.edited += 1
 
-    def _present(self, index: int) -> list[str] | None:
-        names = self._messages[self._told.positions[index]].get("present")
-        return names and [casting.written(self._live.cast, name, name) for name in names]
+    def _placed(self, names: Sequence[str]) -> tuple[str, ...] | None:
+        if (key := tuple(names)) not in self._companies:
+            self._companies[key] = self._live.cast.placed(self._written(names))[0]
+        return self._companies[key]
+
+    def _written(self, names: Sequence[str]) -> list[str]:
+        return [casting.written(self._live.cast, name, name) for name in names]
 
     def _stretches(self) -> Iterator[tuple[int, int, list[Event]]]:
         """Changes that lie close are made together, since each has the events after it read again."""
@@ -144,8 +151,9 @@ class _Plan:
             yield run[0], stop, versions
 
     def _event(self, index: int, tag: str) -> dict[str, object]:
-        speaker = comparing.speaker(self._messages[self._told.positions[index]], self._live.cast)
-        text, present = self._told.keys[index][1], self._present(index)
+        message, text = self._messages[self._told.positions[index]], self._told.keys[index][1]
+        speaker, names = comparing.speaker(message, self._live.cast), message.get("present")
+        present = names and self._written(names)
         return {"id": f"{tag}.{new_id()}", "speaker": speaker, "text": text, "present": present}
 
 
