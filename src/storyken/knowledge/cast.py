@@ -21,6 +21,10 @@ def _hashed(name: str) -> str:
     return NEWCOMER + blake2b(fold(name).encode(), digest_size=6).hexdigest()
 
 
+class ById(str):
+    """A character's id that is never read as a name or a role, even once the character is gone."""
+
+
 @dataclass(frozen=True)
 class Viewer:
     """A character, or the reader, the narrator or the author. `ids` are all that stand for them in events."""
@@ -83,6 +87,10 @@ class Cast:
 
     def viewer(self, written: str) -> Viewer:
         """A character called Author is only a character. "@author" always means the author."""
+        if isinstance(written, ById):
+            if not (found := self.characters.get(self.identify(written))):
+                raise NotFoundError("The character is no longer in the story.")
+            return self._as_viewer(found)
         if written not in self._viewers:
             role = fold(written).removeprefix("@")
             if role in VIEWERS and (written.startswith("@") or not self.roster.matching(written)):
@@ -90,10 +98,12 @@ class Cast:
                 if written != role and not written.startswith("@"):
                     raise NotFoundError(f"There is no character called {written!r}. The {role}'s view is '@{role}'.")
                 return Viewer(role, frozenset({f"@{role}"}), role=role)
-            character = self.characters[self.roster.one(written)]
-            ids = {character.id, *(other for other, person in self._merged.items() if person == character.id)}
-            self._viewers[written] = Viewer(character.name, frozenset(ids), character)
+            self._viewers[written] = self._as_viewer(self.characters[self.roster.one(written)])
         return self._viewers[written]
+
+    def _as_viewer(self, character: Character) -> Viewer:
+        ids = {character.id, *(other for other, person in self._merged.items() if person == character.id)}
+        return Viewer(character.name, frozenset(ids), character)
 
     def names(self, people: Iterable[str]) -> list[str]:
         """The main names of those of these people who are in the cast, in alphabetical order."""

@@ -54,16 +54,19 @@ def context(
     speaker: str | None,
     as_of: str | None,
     replacing: str | None,
+    spoken: bool = True,
 ) -> Context:
+    """A message that is not `spoken` is only a topic: nobody says it, and no rule reads it."""
+
     def work(request: Request, encoder: Encoder, warnings: list[str]) -> tuple[Context, bool]:
         query = ask(request.message, encoder)
         with looking(engine, story, character, as_of, replacing) as (live, lens, notes), collector_paused():
             lenses, cast = live.lenses, live.cast_as_of(as_of)
-            person = cast.roster.one(speaker) if speaker else live.options.player
+            person = cast.roster.one(speaker) if speaker else live.options.player if spoken else None
             # A newcomer goes by the name that the caller used, as they do on a line.
             stranger = Person(person, speaker, (), None, {}) if person and speaker else None
             asked = request._replace(speaker=lens.lore.people.get(person or "", stranger))
-            if (message := as_perceived(lens.gate, asked.message, asked.speaker)) != asked.message:
+            if spoken and (message := as_perceived(lens.gate, asked.message, asked.speaker)) != asked.message:
                 asked, query = asked._replace(message=message), ask(message, encoder)
             minding = partial(from_mind, lens.viewpoint, lens.mind, partial(engine.psyche, encoder))
             chosen = compose(lenses.corpus(lens, encoder), lenses.catalogue(lens, encoder), minding, query, asked)

@@ -30,6 +30,7 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options
 
 if TYPE_CHECKING:
     from storyken.library.checking import Audit
+    from storyken.library.in_character import InCharacter
     from storyken.library.ledger import Ledger
     from storyken.library.linting import Lint
     from storyken.library.manuscript import Manuscript
@@ -82,6 +83,12 @@ class Story:
         from storyken.library.rewriting import Rewrites
 
         return Rewrites(self._engine, self.id)
+
+    def as_character(self, character: str) -> "InCharacter":
+        """A handle that reveals nothing outside one character's viewpoint, for a caller who must not know more."""
+        from storyken.library.in_character import bind
+
+        return bind(self._engine, self.id, checked(Name, character, "character"))
 
     def recall(
         self, character: str, query: str, limit: int = limits.DEFAULT_HITS, *, as_of: str | None = None
@@ -188,14 +195,17 @@ class Story:
         return cancel_replies(self._engine, self.id)
 
     def events(
-        self, after: str | None = None, limit: int | None = None, *, as_of: str | None = None
+        self, after: str | None = None, limit: int | None = None, *, as_of: str | None = None, latest: bool = False
     ) -> list[StoryEvent]:
-        """The timeline as the author sees it, from just after one event up to another."""
+        """The timeline as the author sees it, from just after one event up to another.
+
+        `limit` keeps the first of them, or with `latest` the last.
+        """
         limit = checked(arguments.Count | None, limit, "limit")
         after, as_of = _point(after, "after"), _point(as_of, "as_of")
         with self._engine.reading(self.id) as live:
             positions = range(0 if after is None else live.timeline.end(after), live.timeline.end(as_of))
-            return shown(live, positions[:limit], as_of)
+            return shown(live, positions[-limit:] if latest and limit else positions[:limit], as_of)
 
     def event(self, event_id: str) -> StoryEvent:
         with self._engine.reading(self.id) as live:

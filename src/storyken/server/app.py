@@ -1,10 +1,10 @@
 """The ASGI application: the routes and the documentation, behind the guard."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from starlette import routing
 from starlette.applications import Starlette
@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp
 
 from storyken.library.library import Library
-from storyken.server import documentation, proxy
+from storyken.server import documentation, mcp, proxy
 from storyken.server.addresses import Addresses
 from storyken.server.failures import HANDLERS, StoppingError
 from storyken.server.guard import Guard
@@ -22,6 +22,8 @@ from storyken.server.routes import PUBLIC, ROUTES
 from storyken.server.routing import Route
 from storyken.server.secret import sendable
 from storyken.server.workers import Lane, Workers
+
+T = TypeVar("T")
 
 
 def create_app(
@@ -44,6 +46,7 @@ def create_app(
         routes=[
             *(dispatcher.route(path, methods) for path, methods in paths.items()),
             *proxy.routes(library, dispatcher.lanes, stopping),
+            *mcp.routes(library, dispatcher.run),
         ],
         exception_handlers=HANDLERS,
     )
@@ -74,11 +77,14 @@ class _Dispatcher:
         body, workers = await request.body(), self.lanes[route.lane]
         if route.lane == "reply":
             return Relay(partial(route.call, self.library, request, body), workers, self.stopping or asyncio.Event())
-        answer = asyncio.wrap_future(workers.submit(partial(route.answer, self.library, request, body)))
-        return await (_unless(self.stopping, answer) if self.stopping and route.lane != "plain" else answer)
+        return await self.run(route.lane, partial(route.answer, self.library, request, body))
+
+    async def run(self, lane: Lane, job: Callable[[], T]) -> T:
+        answer = asyncio.wrap_future(self.lanes[lane].submit(job))
+        return await (_unless(self.stopping, answer) if self.stopping and lane != "plain" else answer)
 
 
-async def _unless(stopping: asyncio.Event, answer: asyncio.Future[Response]) -> Response:
+async def _unless(stopping: asyncio.Event, answer: asyncio.Future[T]) -> T:
     """The work is left to itself. Whatever it has not stored is still due at the next start."""
     stopped: asyncio.Future[Any] = asyncio.create_task(stopping.wait())
     try:

@@ -22,10 +22,10 @@ _ON_EVERY_REPLY = [
 ]
 _PREFLIGHT = {
     "Access-Control-Allow-Methods": "GET, POST, PATCH, DELETE",
-    "Access-Control-Allow-Headers": "Authorization, Content-Type",
     "Access-Control-Allow-Private-Network": "true",
     "Access-Control-Max-Age": "600",
 }
+_HEADER_NAME = re.compile(r"[\w.-]+", re.ASCII)
 _WRONG_HOST = "The Host header is not a name of this server. Use localhost, or start the server with that host allowed."
 _WRONG_ORIGIN = "Pages from this origin may not call the server. Start the server with that origin allowed."
 _WRONG_TOKEN = (
@@ -65,7 +65,7 @@ class Guard:
                 return await failure(403, _WRONG_ORIGIN)(scope, receive, reply)
             added = [*added, (b"access-control-allow-origin", origin.encode("latin-1")), (b"vary", b"Origin")]
             if scope["method"] == "OPTIONS" and "access-control-request-method" in headers:
-                return await Response(status_code=204, headers=_PREFLIGHT)(scope, receive, reply)
+                return await _preflight(headers)(scope, receive, reply)
         if not self._admits(scope, headers):
             return await failure(401, _WRONG_TOKEN, {"WWW-Authenticate": "Bearer"})(scope, receive, reply)
         if (declared := headers.get("content-length", "")).isdecimal() and float(declared) > most:
@@ -84,6 +84,13 @@ class Guard:
 
     def _is_token(self, sent: str) -> bool:
         return compare_digest(sent.encode(), self.token)
+
+
+def _preflight(headers: Headers) -> Response:
+    """Any header is allowed: SDKs add their own, such as `X-Stainless-*` and `Mcp-*`, and only the token admits."""
+    asked = _HEADER_NAME.findall(headers.get("access-control-request-headers", ""))
+    allowed = ", ".join(["Authorization", "Content-Type", *asked])
+    return Response(status_code=204, headers={**_PREFLIGHT, "Access-Control-Allow-Headers": allowed})
 
 
 def _counting(receive: Receive, most: int) -> Receive:
