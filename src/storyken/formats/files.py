@@ -10,7 +10,8 @@ from storyken import limits
 from storyken.errors import InvalidInputError, NotFoundError, TooLargeError
 
 _NOT_TEXT = (
-    "This is not a text file. Import reads exports, transcripts, JSON Lines, plain text, Markdown, DOCX and EPUB."
+    "This is not a text file. Import reads exports, transcripts, JSON Lines, plain text, Markdown, DOCX, EPUB, "
+    "SillyTavern's cards (JSON, PNG or CHARX), lorebooks and chats, and Talemate's scenes."
 )
 
 

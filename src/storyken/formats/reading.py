@@ -14,12 +14,13 @@ from storyken.formats.files import check_size, decode, is_zip, with_plain_newlin
 from storyken.formats.json_values import json_values
 from storyken.formats.manuscript import reading as manuscript
 from storyken.formats.manuscript.book import Book
+from storyken.formats.tavern import reading as role_play
 from storyken.formats.telling import Telling
 from storyken.formats.transcript import reading as transcript
 
-Content = Archive | Telling | Book
+Content = Archive | Telling | Book | role_play.RolePlay
 
-_TOLD = ("transcript", "jsonl", "storyken")
+_TOLD = ("transcript", "jsonl", "storyken", *role_play.FORMATS)
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 # A transcript may open with a bracket too: "[12:03] Mira: ...", "{{user}}: ...".
 _JSON_START = re.compile(r"""\s*+(?:\{\s*+(?:["'}]|\w++:)|\[\s*+(?:\{|\]\s*+\Z))""")
@@ -29,12 +30,22 @@ _MOST_LINES = 4 * limits.EVENTS_PER_STORY
 
 def read(data: bytes | Path, name: str | None, format: str | None = None, prose: bool = True) -> Content:
     """The content of a file or a folder, checked in full. Unless `prose`, text is not taken for a manuscript."""
+    content = _read(data, name, format, prose)
+    found = content.format if isinstance(content, role_play.RolePlay) else None
+    if format and format != found and (found or format in role_play.FORMATS):
+        raise InvalidInputError(f"The file's format is {found or 'another'}, not {format}.")
+    return content
+
+
+def _read(data: bytes | Path, name: str | None, format: str | None, prose: bool) -> Content:
     if isinstance(data, Path):
         if format in _TOLD:
             raise InvalidInputError(f"A folder is read as a manuscript, not as {format}. Name the files in it.")
         return manuscript.from_folder(data, format)
+    check_size(len(data), "The file")
+    if packed := role_play.from_binary(data):
+        return packed
     if is_zip(data):
-        check_size(len(data), "The file")
         return manuscript.from_package(data, name, format)
     text, warnings = decode(data)
     text = _unfenced(with_plain_newlines(text))
@@ -69,11 +80,11 @@ def _unfenced(text: str) -> str:
     return fence[1] + text[fence.end() :].replace("```", "")
 
 
-def _from_json(text: str) -> Archive | Telling:
+def _from_json(text: str) -> Content:
     values = json_values(text)
     line, first = next(values, (1, None))
     if not export.recognises(first):
-        return event_lines.read(chain([(line, first)], values))
+        return role_play.from_json(line, first, values) or event_lines.read(chain([(line, first)], values))
     for line, _ in values:
         raise InvalidInputError(f"Line {line}: something follows the export. A file holds one export.")
     return export.read(first)

@@ -1,7 +1,7 @@
 """Imports: every file is read and checked, all are written in one transaction, and then they are indexed."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -11,13 +11,16 @@ from storyken.errors import InvalidInputError, StorykenError
 from storyken.formats.export.archive import FORMAT, Archive, StoryArchive, WorldArchive
 from storyken.formats.manuscript.book import Book
 from storyken.formats.reading import Content, read
+from storyken.formats.tavern.fields import short
+from storyken.formats.tavern.reading import RolePlay
 from storyken.formats.telling import Telling, cast_of, people_in
 from storyken.library import archiving, books, editing, layering, reading
 from storyken.library.draft import Draft, record_following
 from storyken.library.engine import Engine
-from storyken.library.live import LiveStory, collector_paused
+from storyken.library.live import collector_paused
 from storyken.library.manuscript import layout_of
 from storyken.library.results import Imported
+from storyken.library.roleplay import writing as role_play
 from storyken.library.world import Core
 from storyken.recall.index import Progress
 from storyken.store import log, worlds
@@ -50,6 +53,13 @@ class Source(NamedTuple):
         words = "".join(letter if letter.isprintable() else " " for letter in stem).split()
         return " ".join(words)[: limits.NAME_CHARACTERS].rstrip() or "Untitled"
 
+    @property
+    def stem(self) -> str:
+        return short(self.title) if self.name else ""
+
+    def naming(self) -> AbstractContextManager[None]:
+        return _naming(self.name)
+
 
 def import_all(
     engine: Engine, files: Iterable[tuple[str | None, bytes | Path]], wishes: Wishes, progress: Progress | None
@@ -63,7 +73,8 @@ def import_all(
             raise InvalidInputError("`cast` and `narrator` are for a manuscript. If this is one, give its `format`.")
         results = _append(engine, sources, wishes.into, wishes) if wishes.into else _create(engine, sources, wishes)
     try:
-        for result in results:
+        # Several files may have made one story.
+        for result in {(result.story, result.world): result for result in results}.values():
             if result.world:
                 core = Core(engine, result.world)
                 core.index(core.setting().parts, progress)
@@ -103,31 +114,41 @@ def _read(name: str | None, data: bytes | Path, format: str | None, prose: bool)
 
 
 def _append(engine: Engine, sources: list[Source], story: str, wishes: Wishes) -> list[Imported]:
-    results = []
     with engine.changing(story, "import") as draft:
+        results = _role_play(role_play.Writer(engine, draft.connection, None, wishes.player, draft), sources)
         # The player must be known before the events are, unless it is the events that bring them into the cast.
         if wishes.player and draft.live.cast.roster.matching(wishes.player):
             _choose_player(draft, wishes.player)
-        for name, content in sources:
+        for at, (name, content) in enumerate(sources):
             with _naming(name):
                 if isinstance(content, Archive):
                     raise InvalidInputError("An export has a history of its own, so it cannot go into another story.")
                 if isinstance(content, Book):
-                    results.append(_tell_book(draft, content, wishes))
-                    continue
-                people_in(content.events)  # refuses a crowd
-                results.append(_tell(draft, content, []))
+                    results[at] = _tell_book(draft, content, wishes)
+                elif isinstance(content, Telling):
+                    people_in(content.events)  # refuses a crowd
+                    results[at] = _tell(draft, content, [])
         _choose_player(draft, wishes.player)
-    return results
+    return [results[at] for at in range(len(sources))]
+
+
+def _role_play(writer: role_play.Writer, sources: list[Source]) -> dict[int, Imported]:
+    """These files are written together, since a chat's cards and lorebooks are files of their own."""
+    contents = {at: source.content for at, source in enumerate(sources) if isinstance(source.content, RolePlay)}
+    return {
+        at: replace(result, format=contents[at].format, warnings=[*contents[at].warnings, *result.warnings])
+        for at, result in writer.write({at: sources[at] for at in contents}).items()
+    }
 
 
 def _create(engine: Engine, sources: list[Source], wishes: Wishes) -> list[Imported]:
-    results: dict[int, Imported] = {}
     with engine.database.write() as connection:
+        results = _role_play(role_play.Writer(engine, connection, wishes.title, wishes.player, None), sources)
         writer = _Writer(engine, connection, wishes)
         for at, source in sorted(enumerate(sources), key=lambda pair: not pair[1].is_world):
-            with _naming(source.name):
-                results[at] = writer.write(source)
+            if at not in results:
+                with source.naming():
+                    results[at] = writer.write(source)
     return [results[at] for at in range(len(sources))]
 
 
@@ -144,6 +165,7 @@ class _Writer(NamedTuple):
             return self._telling(content, self.wishes.title or source.title)
         if isinstance(content, Book):
             return self._book(content, self.wishes.title or source.title)
+        assert isinstance(content, Archive)
         if content.story:
             return self._story(content.story, content.world, [*content.warnings])
         assert content.world is not None
@@ -196,10 +218,7 @@ class _Writer(NamedTuple):
         return Imported(None, world.id, world.name, FORMAT, 0, cast, warnings)
 
     def _draft(self, story: str) -> Draft:
-        """The engine must not hold a story that may yet be rolled back, so this one is loaded apart from it."""
-        live = LiveStory(story, self.engine.database, self.engine.worlds)
-        live.catch_up(self.connection)
-        return Draft(self.connection, live, "import")
+        return role_play.apart(self.engine, self.connection, story)
 
 
 def _free(kind: str, wanted: str, taken: bool, warnings: list[str]) -> str:

@@ -1,6 +1,7 @@
 """A data folder's stories and worlds."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
@@ -27,11 +28,15 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options, Settin
 
 if TYPE_CHECKING:
     from storyken.library.chats.syncing import ChatSync
+    from storyken.library.proxy.proxy import Proxy
     from storyken.story.chat import ChatMessage
 
 CharacterInput = Character | Mapping[str, Any] | str
 EntryInput = Entry | Mapping[str, Any]
-Format = Literal["transcript", "jsonl", "storyken", "manuscript", "text", "markdown", "docx", "epub"]
+Format = Literal[
+    "transcript", "jsonl", "storyken", "manuscript", "text", "markdown", "docx", "epub",
+    "card", "lorebook", "chat", "group", "talemate",
+]  # fmt: skip
 T = TypeVar("T")
 
 
@@ -136,6 +141,13 @@ class Library:
             messages = checked(ChatSync, {"messages": messages, "character": character, "wait": True, **options}, "")
         return sync(self._engine, checked(Id, story_id, "story"), messages)
 
+    @cached_property
+    def proxy(self) -> "Proxy":
+        """What the OpenAI-compatible proxy does to a request and to its reply."""
+        from storyken.library.proxy.proxy import Proxy
+
+        return Proxy(self._engine)
+
     def create_world(
         self, name: str, *, characters: Iterable[CharacterInput] = (), entries: Iterable[EntryInput] = ()
     ) -> World:
@@ -201,7 +213,7 @@ class Library:
         update: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
-        """Import an export, a transcript, JSON Lines or a manuscript, all or nothing. The content tells which it is.
+        """Import an export, a transcript, JSON Lines, a manuscript or a SillyTavern or Talemate file, all or nothing.
 
         `name` is the file's, for the default title and for messages. `into` appends the events to that story, or
         revises the manuscript that it holds. With `update`, a manuscript finds the story of its earlier draft itself.
@@ -239,7 +251,7 @@ class Library:
         update: bool = False,
         progress: Progress | None = None,
     ) -> list[Imported]:
-        """Import several files, all or none, with one result for each. Worlds go in before stories."""
+        """Import several files, all or none, with one result for each. A chat takes its cards and lorebooks."""
         listed = [paths] if isinstance(paths, str | PathLike) else paths
         return self._import(_opened(listed), title, player, into, format, cast, narrator, update, progress)
 

@@ -1,7 +1,7 @@
 """What the API returns about stories, events and worlds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from storyken.story.events import Kind
@@ -207,3 +207,4 @@ class Imported:
     cast: list[str]
     warnings: list[str]
     manuscript: ImportedManuscript | None = None
+    ignored: list[str] = field(default_factory=list)  # what a role-play file holds that storyken has no use for

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 topic = Topic("Files")
 
+_BELONGINGS = ("card", "lorebook", "group")
+
 
 @topic.command("import")
 def import_files(
@@ -25,7 +27,9 @@ def import_files(
     files: Annotated[
         list[Path],
         typer.Argument(
-            metavar="FILE", help="Manuscripts or their folders, transcripts, JSON Lines or exports.", readable=False
+            metavar="FILE",
+            help="Manuscripts or their folders, transcripts, JSON Lines, exports, or SillyTavern or Talemate files.",
+            readable=False,
         ),
     ],
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="A title, in place of the file's.")] = None,
@@ -35,7 +39,10 @@ def import_files(
     format: Annotated[
         str | None,
         typer.Option(
-            "--format", metavar="NAME", help="manuscript, text, markdown, docx, epub, transcript, jsonl or storyken."
+            "--format",
+            metavar="NAME",
+            help="manuscript, text, markdown, docx, epub, transcript, jsonl, storyken, card, lorebook, chat, group "
+            "or talemate.",
         ),
     ] = None,
     cast: Annotated[
@@ -49,23 +56,28 @@ def import_files(
     A transcript has lines of `Name: words`, with narration between. Each file becomes a story of its own, unless you
     give `--into`. A manuscript is plain text, Markdown, DOCX or EPUB, or a folder of them. Importing it again revises
     its story.
+
+    A SillyTavern chat makes one story with the cards, lorebooks and group file that you name with it. Cards and
+    lorebooks alone make a world. Importing any of these again brings it up to date.
     """
     options = given(
         title=title, player=player, into=into, format=format, narrator=narrator, cast=cast and ",".join(cast)
     )
     with shell.progress("Indexing") as progress:
         results = shell.library.import_files(files, update=not new, progress=progress, **options)
-    first = next((result for result in results if result.story), results[0])
+    first = min(results, key=lambda result: (not result.story, result.format in _BELONGINGS))
     each = list(zip(files, results, strict=True))
     return Report(
         {**asdict(first), "files": [{"file": str(file), **asdict(result)} for file, result in each]},
-        [line for file, result in each for line in (f"{file}: {_outcome(result)}", *_of_a_book(result))],
+        [line for file, result in each for line in (f"{file}: {_outcome(result)}", *_details(result))],
         [warning for result in results for warning in result.warnings],
     )
 
 
 def _outcome(result: "Imported") -> str:
     cast = counted(len(result.cast), "character")
+    if result.story and result.format in _BELONGINGS:
+        return f"a {result.format} for the story {result.title!r} ({result.story})."
     if result.story is None:
         return f"the world {result.title!r} ({result.world}), with {cast}."
     if changes := result.manuscript and result.manuscript.changes:
@@ -75,7 +87,8 @@ def _outcome(result: "Imported") -> str:
     return f"{counted(result.events, 'event')} into the story {result.title!r} ({result.story}), with {cast}."
 
 
-def _of_a_book(result: "Imported") -> Iterator[str]:
+def _details(result: "Imported") -> Iterator[str]:
+    yield from (f"  Ignored: {line}" for line in result.ignored)
     if not (book := result.manuscript):
         return
     if not book.changes:

@@ -1,7 +1,8 @@
-"""The zip and the XML inside a DOCX or an EPUB, read within limits. Nothing is unpacked to disk, or fetched."""
+"""A zip, and the XML inside a DOCX or an EPUB, read within limits. Nothing is unpacked to disk, or fetched."""
 
 import re
 import zlib
+from collections.abc import Iterator
 from html.entities import html5
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -14,7 +15,7 @@ from storyken.errors import InvalidInputError, TooLargeError
 Element = etree._Element
 
 _DAMAGE = (BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
-_DAMAGED = "The file is damaged or cut short: it cannot be opened as a DOCX or an EPUB."
+_DAMAGED = "The file is damaged or cut short: it cannot be opened as a DOCX, an EPUB or another zip."
 _ENTITY = re.compile(rb"&([A-Za-z][A-Za-z0-9]{1,30};)")
 
 
@@ -31,22 +32,26 @@ def attribute(element: Element | None, name: str) -> str | None:
 
 
 class Package:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, most: int | None = None) -> None:
         # Opening a zip reads its whole directory, so its entries are counted by their signature first.
         if data.count(b"PK\1\2") > limits.PACKAGE_FILES:
-            raise TooLargeError(f"A DOCX or an EPUB may hold {limits.PACKAGE_FILES:,} files.")
+            raise TooLargeError(f"A DOCX, an EPUB or another zip may hold {limits.PACKAGE_FILES:,} files.")
         try:
             self._zip = ZipFile(BytesIO(data))
         except _DAMAGE:
             raise InvalidInputError(_DAMAGED) from None
         self._items = {item.filename: item for item in self._zip.infolist()}
-        self._bytes, self._tags = limits.MANUSCRIPT_BYTES, limits.PACKAGE_TAGS
+        self._most = most or limits.MANUSCRIPT_BYTES
+        self._bytes, self._tags = self._most, limits.PACKAGE_TAGS
 
     def __contains__(self, name: str) -> bool:
         return name in self._items
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._items)
+
     def xml(self, name: str) -> Element:
-        data = self._read(name)
+        data = self.read(name)
         self._tags -= data.count(b"<")
         if self._tags < 0:
             raise TooLargeError(f"A DOCX or an EPUB may hold {limits.PACKAGE_TAGS:,} tags. Split it into parts.")
@@ -60,13 +65,13 @@ class Package:
             raise InvalidInputError(f"Its part {name} declares XML entities, which are not read.")
         return root
 
-    def _read(self, name: str) -> bytes:
+    def read(self, name: str) -> bytes:
         item = self._items.get(name)
         if item is None:
             raise InvalidInputError(f"The file is damaged: its part {name[:200]} is missing.")
         self._bytes -= item.file_size
         if self._bytes < 0:
-            raise TooLargeError(f"Its text unpacks to more than {limits.MANUSCRIPT_BYTES // 2**20} MB. Split it up.")
+            raise TooLargeError(f"Its text unpacks to more than {self._most // 2**20} MB. Split it up.")
         # The other methods cannot be stopped at the size that the entry claims.
         if item.flag_bits & 1 or item.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise InvalidInputError("The file has a password or an unusual compression. Save it again without.")

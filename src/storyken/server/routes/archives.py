@@ -39,9 +39,10 @@ def export_world(world: World) -> bytes:
 
 @topic.route("POST", "/v1/import")
 def import_file(library: Library, query: ImportOptions, body: bytes) -> Imported:
-    """Import an export, a transcript, JSON Lines of events or a manuscript
+    """Import an export, a transcript, JSON Lines of events, a manuscript or a role-play file
 
-    The body is the file itself, not a form.
+    The body is the file itself, not a form. To give a SillyTavern chat its cards and lorebooks, send each of them
+    with `into`.
     """
     into = library.story_by_id(query.into) if query.into else None
     options: dict[str, Any] = query.sent() | {"into": into}

@@ -1,0 +1,1 @@
+"""Talemate's saved scenes."""
