@@ -42,13 +42,13 @@ class Roles:
             return self._given.get(own) or self._given["model"]
         from storyken.models.providers import connect
 
-        address = self._address(own)
+        address = self.address(own)
         with self._lock:
             if address not in self._connected:
                 self._connected[address] = connect(*address, self._settings.model_timeout)
             return self._connected[address]
 
-    def _address(self, own: str) -> tuple[str, str | None, str | None]:
+    def address(self, own: str) -> tuple[str, str | None, str | None]:
         """A role takes the common address and key only if it is served from there, so a key never goes elsewhere."""
         from storyken.models.served.endpoint import provider
 

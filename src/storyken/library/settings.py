@@ -7,6 +7,7 @@ import platformdirs
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from storyken import limits
 from storyken.errors import InvalidInputError
 from storyken.story.fields import explain
 from storyken.story.world import Effort
@@ -36,6 +37,10 @@ class Settings(BaseSettings):
     reply_model: str | None = None
     reply_model_url: SecretStr | None = None
     reply_model_key: SecretStr | None = None
+    proxy_url: SecretStr | None = None
+    proxy_key: SecretStr | None = None
+    proxy_budget: int = Field(default=limits.DEFAULT_MEMORY_BUDGET, ge=limits.LEAST_BUDGET, le=limits.MOST_BUDGET)
+    proxy_check: bool = False
     model_context: int = Field(default=8192, ge=3000, le=2_000_000)
     model_timeout: float = Field(default=300, gt=0, le=86_400)
     effort: Annotated[Effort, BeforeValidator(lambda value: str(value).strip().casefold())] = "balanced"

@@ -1,0 +1,1 @@
+"""What the OpenAI-compatible proxy does to a request and to its reply."""

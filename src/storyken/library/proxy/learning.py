@@ -1,0 +1,172 @@
+"""Brings a story into step with the history in a request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from storyken.library.chats import casting, comparing, members
+from storyken.library.chats.mirroring import mirror
+from storyken.library.chats.results import ChatChanges
+from storyken.library.checkpoints import Checkpoints
+from storyken.library.draft import Draft
+from storyken.library.engine import Engine
+from storyken.library.live import LiveStory
+from storyken.library.proxy import aligning, asides
+from storyken.library.proxy.aligning import Message
+from storyken.library.proxy.asides import Reader, Reading, Step
+from storyken.library.proxy.people import People
+from storyken.library.proxy.results import Json
+from storyken.library.proxy.turns import Turn
+from storyken.story.chat import ChatMessage, Transcript, digest
+
+_READ_AT_ONCE = 200_000  # characters, for which other writers wait
+
+
+@dataclass
+class Learner:
+    """One request's history. Afterwards each line of `turns` has its `place`, which counts in `positions`."""
+
+    engine: Engine
+    story: str
+    messages: Sequence[Json]
+    turns: list[Turn]
+    people: People
+    reader: Reader
+    asked: tuple[str, str] | None  # a fingerprint of the message that was last answered, and who answered it
+    changes: ChatChanges = field(default_factory=ChatChanges)
+    warnings: list[str] = field(default_factory=list)
+    readings: dict[int, Reading] = field(default_factory=dict)  # by place in `turns`
+    positions: list[int] = field(default_factory=list)
+    revision: int = 0
+
+    def look_up(self) -> None:
+        """Learn nothing, and only find the lines that the story has."""
+        with self.engine.changing(self.story, "proxy") as draft:
+            self._register(draft)
+            self._read_asides(draft.live)
+            self._settle(draft.live, comparing.positions(draft.live))
+
+    def learn(self) -> None:
+        with self.engine.reading(self.story) as live:
+            with self.engine.changing(self.story, "proxy") as draft:
+                self._register(draft)
+            held = comparing.held(live)
+            chat, first = self._aligned(live, list(map(Message._make, held.keys)))
+            steps = self._read_asides(live)
+            sent: list[ChatMessage] = [{"speaker": speaker, "text": text} for speaker, text in chat]
+            # In a long chat each exit is put in as it is reached, so that what follows is read only once.
+            stops = sorted(place + 1 for place in steps if len(held.keys) <= place < len(sent) - 1 - aligning.FEW)
+            for stop in (*stops, len(sent)):
+                while not self._mirror(sent[:stop], steps, first, stop == len(sent)):
+                    pass
+
+    def _register(self, draft: Draft) -> None:
+        live, people, leads = draft.live, self.people, draft.live.options.leads
+        if people.cast or live.options.chat is None or live.cast.name(live.options.player) != people.player:
+            casting.register(draft, Transcript(messages=[], player=people.player, cast=people.cast))
+            members.see_off(draft, leads)
+
+    def _aligned(self, live: LiveStory, log: list[Message]) -> tuple[list[Message], int]:
+        lines = self._lines(log)
+        pairs = aligning.matches([message.text for message in log], [turn.text for turn in lines])
+        cast, people = live.cast, self.people
+        names = {*people.names.values(), people.player}
+        ids = {name: cast.voice(casting.written(cast, name))[0] or name for name in names}
+        ids = {name: person if person in cast.characters else name for name, person in ids.items()}
+        # In a group, to guess who wrote a reply would bring them into the room.
+        usual = {"user": ids[people.player], "assistant": None if people.group else ids[people.members[0]]}
+        window = [
+            Message(ids[turn.speaker] if turn.speaker else usual[self.messages[turn.message]["role"]], turn.text)
+            for turn in lines
+        ]
+        for at in range(pairs[-1][0] + 1 if pairs else 1, len(window)) if self.asked else ():
+            if (
+                self.asked
+                and not (window[at].speaker or lines[at].label)
+                and digest(lines[at - 1].text) == self.asked[0]
+            ):
+                window[at] = Message(ids.get(self.asked[1]), window[at].text)
+        for at, place in pairs:
+            if window[at].speaker != log[place].speaker and lines[at].speaker:
+                log[place] = window[at]
+        chat, places = aligning.merged(log, window, pairs)
+        for turn, place in zip(lines, places, strict=True):
+            turn.place = place
+        if pairs and (lost := len(log) - 1 - pairs[-1][1]) > aligning.FEW:
+            name = Checkpoints(self.engine, self.story).save(f"before-rewind-{live.current.revision}").name
+            self.warnings.append(f"The chat went back {lost:,} messages. The checkpoint {name!r} has them.")
+        elif not pairs and len(chat) > len(window) > 0:
+            self.warnings.append("None of this history follows from the story's, so it was added at the end.")
+        return chat, places[0] if places else len(chat)
+
+    def _lines(self, log: Sequence[Message]) -> list[Turn]:
+        """The lines, with those split again that the story has apart and the client has since joined."""
+        known = {message.text: at for at, message in enumerate(log)}
+        for at in reversed([at for at, t in enumerate(self.turns) if t.kind == "line" and t.text not in known]):
+            turn = self.turns[at]
+            if pieces := _pieces(turn.text, log, known):
+                labels = [turn.label, *[""] * (len(pieces) - 1)]
+                self.turns[at : at + 1] = [
+                    Turn(turn.message, "line", *each) for each in zip(pieces, labels, strict=True)
+                ]
+        lines = [turn for turn in self.turns if turn.kind == "line"]
+        if lines and self._is_prefill(last := lines[-1]) and not (log and log[-1].text == last.text):
+            last.kind = "prompt" if last.speaker or not self.people.group else "aside"
+            lines.pop()
+        return lines
+
+    def _is_prefill(self, turn: Turn) -> bool:
+        """It may as well be the speaker's last reply, which will come back once more."""
+        ends = turn.message == len(self.messages) - 1 and self.messages[-1]["role"] == "assistant"
+        return ends and turn.speaker in (None, self.people.speaker)
+
+    def _read_asides(self, live: LiveStory) -> dict[int, list[Step]]:
+        """Who comes and goes before each message."""
+        steps: dict[int, list[Step]] = {}
+        waiting: list[Step] = []
+        speaker = None
+        for at, turn in enumerate(self.turns):
+            if turn.place is not None:
+                speaker = turn.speaker
+                if waiting:
+                    steps[turn.place], waiting = waiting, []
+            elif turn.kind == "aside" and turn.text:
+                person = next(iter(live.cast.roster.exactly(speaker)), None) if speaker else None
+                self.readings[at] = self.reader.read(live.cast, turn.text, person)
+                waiting += self.readings[at].steps
+        return steps
+
+    def _mirror(self, sent: list[ChatMessage], steps: dict[int, list[Step]], first: int, whole: bool) -> bool:
+        with self.engine.changing(self.story, "proxy") as draft:
+            live = draft.live
+            mirrored = mirror(draft, Transcript.model_construct(messages=sent, members=()), _READ_AT_ONCE)
+            self.changes.added += mirrored.changes.added
+            self.changes.edited += mirrored.changes.edited
+            self.changes.deleted += mirrored.changes.deleted
+            self.warnings += mirrored.warnings
+            if mirrored.read < len(sent):
+                return False
+            positions, revision = comparing.positions(live), live.current.revision
+            asides.mark(draft, positions, steps, first)
+            if whole:  # only now, so that nobody who has just left is let in as someone never placed
+                asking = bool(mirrored.changes.added) and sent[-1]["speaker"] == live.options.player
+                members.let_in(draft, Transcript(messages=[], members=tuple(self.people.arriving)), asking)
+                self._settle(live, positions if live.current.revision == revision else comparing.positions(live))
+        return True
+
+    def _settle(self, live: LiveStory, positions: list[int]) -> None:
+        self.positions, self.revision = positions, live.current.revision
+        if quotes := [turn for turn in self.turns if turn.kind == "quote"]:
+            known = {live.timeline.events[position].text: place for place, position in enumerate(positions)}
+            for turn in quotes:
+                turn.place = known.get(turn.text)
+
+
+def _pieces(text: str, log: Sequence[Message], known: dict[str, int]) -> list[str] | None:
+    first, gap, _ = text.partition("\n\n")
+    if not gap or (at := known.get(first)) is None:
+        return None
+    pieces, size = [], -2
+    while at < len(log) and size < len(text):
+        pieces.append(log[at].text)
+        size, at = size + 2 + len(pieces[-1]), at + 1
+    return pieces if "\n\n".join(pieces) == text else None
