@@ -17,6 +17,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         "docs/minds.md",
         "docs/audit.md",
         "docs/ledger.md",
+        "docs/mcp.md",
         "docs/voices.md",
     ],
 )

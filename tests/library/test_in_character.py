@@ -26,9 +26,27 @@ def test_someone_away_or_asleep_cannot_speak_their_way_in(story, where):
 
 def test_someone_who_only_hears_can_speak_and_still_only_hears(story):
     story.add({"speaker": "Mira", "text": "Are you there?", "present": ["Mira"], "hearing": ["Oren"]})
-    story.as_character("Oren").say("*hangs up and walks into the room* I am here.")
-    story.add({"speaker": "Mira", "text": "*hides the silver key*"})
-    assert "silver" not in story.as_character("Oren").context()
+    oren = story.as_character("Oren")
+    oren.say("*walks into the room* I am here.")
+    assert story.add({"speaker": "Mira", "text": "*hides the silver key*"})[0].hearing == ["Oren"]
+    oren.say("*hangs up*")
+    story.add({"speaker": "Mira", "text": "The key is silver."})
+    assert "silver" not in oren.context()
+
+
+def test_a_line_may_take_its_speaker_out_but_not_behind_the_door(story):
+    oren = story.as_character("Oren")
+    with pytest.raises(storyken.ConflictError, match="listening unseen"):
+        oren.say("*leaves, but listens at the door*")
+    oren.say("*leaves*")
+    assert story.add({"speaker": "Mira", "text": "Alone at last."})[0].present == ["Mira"]
+    assert len(story.events()) == 3
+
+
+def test_a_line_cannot_draw_out_someone_who_listens_unseen(story):
+    story.add({"speaker": "Mira", "text": "We are alone.", "present": ["Mira", "Oren"], "hearing": ["Tam"]})
+    story.as_character("Oren").say('"Who is there? I heard a noise." *Tam comes in.*')
+    assert story.add({"speaker": "Mira", "text": "Nobody."})[0].hearing == ["Tam"]
 
 
 def test_the_one_character_of_a_story_may_open_it(library):

@@ -8,13 +8,14 @@ from tests.mcp_client import connected
 from tests.promises.material import QUERIES, words
 
 CAST = [{"id": name.lower(), "name": name} for name in ("Mira", "Oren", "Tam")]
+PROBES = ("*walks in* Bram, Sela, come here!", "(to Sela) Psst.", '"Who is there?" *Tam comes in.*')
 others = st.sampled_from(["Mira", "Tam", "Bram", "Sela", "Oren Vale"])
 
 # Each is what Oren perceives, or does, at one step. `missed` is an absence, which he may know of.
 steps = st.one_of(
     st.tuples(st.just("heard"), words),
     st.tuples(st.just("missed"), st.none()),
-    st.tuples(st.just("says"), words | st.sampled_from(["*walks in* Bram, Sela, come here!", "(to Sela) Psst."])),
+    st.tuples(st.just("says"), words | st.sampled_from(PROBES)),
 )
 passages = st.fixed_dictionaries({"speaker": others, "text": words, "present": st.lists(others, max_size=2)})
 unnoticed = st.one_of(
@@ -26,6 +27,7 @@ secrets = st.fixed_dictionaries(
         "missed": st.lists(passages, min_size=1, max_size=3),
         "unnoticed": st.lists(unnoticed, max_size=2),
         "thought": words,
+        "listening": st.sampled_from([[], ["Tam"]]),
         "entries": st.lists(words, max_size=2),
     }
 )
@@ -59,7 +61,7 @@ def everything_oren_gets(library, plan):
                 story.ledger.claims.add(entry)
             if step == "heard":
                 parts = [{"kind": "speech", "text": text}, {"kind": "thought", "text": hidden["thought"]}]
-                add([{"speaker": "Mira", "parts": parts, "present": ["Mira", "Oren"]}])
+                add([{"speaker": "Mira", "parts": parts, "present": ["Mira", "Oren"], "hearing": hidden["listening"]}])
             elif step == "missed":
                 add(hidden["missed"])
             else:

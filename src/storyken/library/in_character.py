@@ -108,14 +108,18 @@ def _speak(draft: Draft, character_id: str, event_id: str, text: str) -> None:
     # Whoever speaks is present, so a line from outside would be a way in to all that follows.
     if person not in there.here | there.hearing and not live.options.shared_history:
         raise _OutOfPlaceError(f"{name} is away or asleep, and cannot speak until the story brings them in.")
-    # The company is stated, so that the words cannot add to it.
-    present, hearing, asleep = (tuple(sorted(p)) for p in (frozenset().union(*there), there.hearing, there.asleep))
+    # The company is stated, so that the words cannot add to it. Other listeners and sleepers are kept out of
+    # `present`, where the words could move them, and so show that they are there.
+    present, hearing, asleep = (
+        tuple(sorted(people)) for people in (there.here | {person}, there.hearing, there.asleep)
+    )
     take = int(live.options.mode == "perspectives")
     details = Details(person, name, present, hearing, asleep, pair=cast.pair, take=take)
     draft.put_events(end, end, [Event(0, 0, event_id, "line", text, details)])
     draft.save()
-    if person in there.hearing and person in (live.presence.before(end + 1).after or Company()).here:
-        raise _OutOfPlaceError(f"{name} can only hear this scene, and cannot come in until the story brings them.")
+    after = live.presence.before(end + 1).after or Company()
+    if person in (after.here if person in there.hearing else after.hearing):
+        raise _OutOfPlaceError(f"A line cannot bring {name} in, or set them listening unseen. Leave that part out.")
 
 
 @contextmanager

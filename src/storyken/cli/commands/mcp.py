@@ -1,5 +1,6 @@
 """The MCP server, over standard input and output."""
 
+import signal
 from typing import Annotated
 
 import typer
@@ -27,4 +28,10 @@ def mcp(
     from storyken.server.mcp.serving import create_server, serve_stdio
 
     shell.stays = True
-    serve_stdio(create_server(shell.library, story, character))
+    server = create_server(shell.library, story, character)
+    # The SDK reads on a thread that cannot be interrupted, so Ctrl-C would wait for another line.
+    previous = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        serve_stdio(server)
+    finally:
+        signal.signal(signal.SIGINT, previous)
