@@ -3,11 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from storyken import limits
 from storyken.formats.tavern.fields import Foreign, Words
 from storyken.story.fields import Name
+from storyken.story.names import fold
+
+Keyword = Annotated[str, AfterValidator(fold)]
 
 
 def _by_name(value: object) -> object:
@@ -24,7 +27,7 @@ def _as_visibility(value: object) -> object:
 
 
 class _Visibility(Foreign):
-    mode: str = ""
+    mode: Keyword = ""
     characters: Words = Field(default_factory=list)
 
 
@@ -45,7 +48,7 @@ People = Annotated[list[Person], Field(max_length=limits.LIST_ITEMS), BeforeVali
 
 class Message(Foreign):
     id: int | None = None
-    typ: str
+    typ: Keyword
     message: str = ""
     source: str = ""
     flags: int = 0
@@ -54,7 +57,7 @@ class Message(Foreign):
     present: Words | None = None
     visibility: Visibility | None = None
     character_name: str = ""
-    kind: str = ""
+    kind: Keyword = ""
     arrival_note: str = ""
 
 
@@ -82,7 +85,7 @@ class Disclosure(Foreign):
 class Rule(Foreign):
     character: str
     target: Any = None
-    kind: str
+    kind: Keyword
 
 
 class Knowledge(Foreign):

@@ -97,9 +97,9 @@ class History:
         """The file does not say since when these have held, so they hold from its end."""
         if self._scene.active_characters is not None:
             active = {*self._cast.ids(self._scene.active_characters), *filter(None, [self._cast.player])}
-            for kind, who in (("leave", self._there - active), ("enter", active - self._there)):
-                if who:
-                    yield {"kind": kind, "who": sorted(who)}
+            for kind, people in (("leave", self._there - active), ("enter", active - self._there)):
+                if people:
+                    yield {"kind": kind, "who": sorted(people)}
         for rule in self._scene.world_state.knowledge:
             if (who := self._cast.ids([rule.character])) and (target := self._target(rule)):
                 yield {"kind": "learn" if rule.kind == "grant" else "never_learn", "who": who, **target}

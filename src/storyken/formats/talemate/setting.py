@@ -23,7 +23,7 @@ def spoken(message: Message) -> tuple[str, str]:
     """Who says a character's message, if it tells, and its words."""
     name, colon, words = message.message.partition(":")
     named = message.typ == "character" and colon and 0 < len(name.strip()) <= 60 and "\n" not in name
-    return (short(name), words.strip()) if named else ("", message.message.strip())
+    return (short(name).strip("*_ "), words.strip()) if named else ("", message.message.strip())
 
 
 class Cast:
@@ -52,7 +52,7 @@ class Cast:
         if visibility.mode == "everyone":
             return None
         if visibility.mode not in ("owner", "list"):
-            self._ignored.note("unknown visibility, taken to mean nobody")
+            self._ignored.note("unknown visibility (taken to mean nobody)")
             return []
         return owner if visibility.mode == "owner" else self.ids(visibility.characters)
 

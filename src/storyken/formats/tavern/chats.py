@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field
@@ -21,6 +22,7 @@ _BOOKKEEPING = dict.fromkeys(
     note_depth note_role""".split(),  # noqa: SIM905
     ...,
 )
+GROUP_BOOKKEEPING = dict.fromkeys(("id", "chat_id", "date_added", "create_date", "date_last_chat", "chat_size"), ...)
 _NOT_STORY = {"reasoning": "reasoning", "memory": "summaries", "media": "attachments", "files": "attachments"}
 _NOT_STORY |= {"image": "attachments", "file": "attachments"}
 
@@ -122,8 +124,11 @@ def read_chat(values: Iterable[tuple[str, Any]]) -> ChatFile:
 
 
 def _message(saved: _Message, ignored: Ignored) -> ChatMessage:
-    kind, name = saved.extra.get("type"), short(saved.name)
-    if (kind and kind != "narrator") or saved.extra.get("tool_invocations") or (name == _SYSTEM and not kind):
+    # One who has no card is given a stock picture, which is a path.
+    card = "" if saved.is_user or "/" in saved.original_avatar else short(saved.original_avatar)
+    kind, name = saved.extra.get("type"), short(saved.name) or PurePosixPath(card).stem
+    notice = saved.extra.get("isSmallSys") or saved.extra.get("tool_invocations") or (name == _SYSTEM and not kind)
+    if notice or (kind and kind not in ("narrator", "assistant_message")):
         ignored.note("comments" if kind == "comment" else "system notices")
         return {"text": "", "kind": "comment"}
     for field, what in _NOT_STORY.items():
@@ -132,13 +137,12 @@ def _message(saved: _Message, ignored: Ignored) -> ChatMessage:
     if len(saved.swipes) > 1:
         ignored.note("other swipes")
     message: ChatMessage = {"text": story_text(saved.mes), "hidden": saved.is_system}
-    if saved.present is not None:
+    if saved.present:
         message["present"] = [*filter(None, map(short, saved.present))]
-    if kind or not (name or saved.is_user):
+    if kind == "narrator" or not (name or saved.is_user):
         message["kind"] = "narration"
         return message
     message["speaker"] = name or "User"
-    # One who has no card is given a stock picture, which is a path.
-    if not saved.is_user and (card := short(saved.original_avatar)) and "/" not in card:
+    if card:
         message["card"] = card
     return message

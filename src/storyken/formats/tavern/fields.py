@@ -23,7 +23,12 @@ class Foreign(BaseModel):
     def _without_nulls(cls, value: Any) -> Any:
         if not isinstance(value, Mapping):
             raise ValueError("must be an object")
-        return {name: held for name, held in value.items() if held is not None}
+        return {name: _whole(held) for name, held in value.items() if held is not None}
+
+
+def _whole(value: object) -> object:
+    """JavaScript can cut a text in the middle of an emoji, and save the half."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def _listed(value: object) -> object:

@@ -135,7 +135,7 @@ def _knowers(
     """None for everyone. Where it cannot be told who may know, nobody does."""
     allowed = [person for person in (cast if owners is None else owners) if person in cast]
     if only and only.tags:
-        ignored.note("filters by tag, whose entries no character knows")
+        ignored.note("filters by tag (no character knows those entries)")
         return []
     if not only or not only.names:
         return None if owners is None else allowed
@@ -145,7 +145,7 @@ def _knowers(
     else:
         allowed = [person for person in allowed if person in cards]
     if not allowed:
-        ignored.note("filters that fit none of these cards, whose entries no character knows")
+        ignored.note("filters that fit none of these cards (no character knows those entries)")
     return allowed
 
 

@@ -66,7 +66,8 @@ def _packed(data: bytes, what: str) -> RolePlay:
     try:
         text, warnings = decode(data)
         values = json_values(text)
-        content = from_json(*next(values, (1, None)), values)
+        line, first = next(values, (1, None))
+        content = from_json(line, first, values)
     except InvalidInputError as error:
         raise type(error)(f"{what}: {error}") from None
     if content is None:

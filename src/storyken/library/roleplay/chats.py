@@ -30,14 +30,15 @@ def is_another(live: LiveStory, chat: ChatFile) -> bool:
     return bool(mark) and mark != digest(chat.parent)
 
 
-def opens_alike(live: LiveStory, chat: ChatFile) -> bool:
-    held = comparing.positions(live)
-    first = next((message["text"] for message in chat.messages if message["text"]), None)
-    return bool(held) and live.timeline.events[held[0]].text == first
+def opens_alike(live: LiveStory, chat: ChatFile, messages: int = 1) -> bool:
+    held = [live.timeline.events[at].text for at in comparing.positions(live)[:messages]]
+    told = (message["text"] for message in chat.messages if message["text"])
+    return bool(held) and all(ours == theirs for ours, theirs in zip(held, told, strict=False))
 
 
 def check_fits(live: LiveStory, chat: ChatFile) -> None:
-    if live.id != chat.story and comparing.positions(live) and not opens_alike(live, chat):
+    # All chats with the same cards open with the same greetings.
+    if live.id != chat.story and comparing.positions(live) and not opens_alike(live, chat, len(chat.speakers) + 1):
         raise ConflictError("That story holds another chat, which this one would replace. Leave out `into`.")
 
 
@@ -70,7 +71,9 @@ def tell(
             sent["present"] = [*map(person, listed), *filter(None, [live.options.player])]
         return sent
 
-    fields = {"messages": [*map(message, chat.messages)], "members": [*map(person, members)] or None}
+    muted = {short(file) for group in things.groups.values() for file in group.disabled_members}
+    active = [person(file) for file in members if file not in muted]
+    fields = {"messages": [*map(message, chat.messages)], "members": active}
     mirrored = mirror(draft, checked(Transcript, fields, "chat"))
     link = live.options.chat
     assert link is not None
@@ -94,7 +97,7 @@ def _people(
     known = {fold(name): card for card, name in spoken.items()}
     known |= {fold(fields_of(card).name): card.file for card in things.cards.values()}
     held = {fold(character.name) for character in setting.characters.values()}
-    files = {}
+    files: dict[str, str] = {}
     for name, card in chat.speakers:
         if not card and fold(name) != fold(player or "") and (fold(name) in known or fold(name) not in held):
             spoken[files.setdefault(name, known.get(fold(name), name))] = name

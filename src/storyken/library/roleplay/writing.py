@@ -8,8 +8,8 @@ from typing import Protocol
 from storyken.errors import InvalidInputError
 from storyken.formats.talemate.reading import Scene
 from storyken.formats.tavern.cards import fields_of
-from storyken.formats.tavern.chats import PREFIX, ChatFile, GroupFile
-from storyken.formats.tavern.fields import short
+from storyken.formats.tavern.chats import GROUP_BOOKKEEPING, PREFIX, ChatFile, GroupFile
+from storyken.formats.tavern.fields import Ignored, short
 from storyken.formats.tavern.gathering import Belongings
 from storyken.formats.tavern.parts import book_id
 from storyken.formats.tavern.reading import CardFile, LoreFile
@@ -61,7 +61,9 @@ class Writer:
             result = self._setting(rest)
             results |= _shared(result, rest.numbers) | {min(rest.numbers): result}
         for at, group in things.groups.items():
-            results[at].ignored.extend(["disabled_members: a muted member still hears"] * bool(group.disabled_members))
+            ignored = Ignored()
+            ignored.settings(group.model_extra, GROUP_BOOKKEEPING)
+            results[at].ignored.extend(ignored.lines())
         return results
 
     def _chat(self, chat: ChatFile, stem: str, things: Belongings, earlier: list[str]) -> Imported:
