@@ -3,6 +3,7 @@
 from storyken.audit.findings import Finding, Proof
 from storyken.library.chats.results import Briefing, Synced
 from storyken.library.checking import Audit
+from storyken.library.in_character import InCharacter, Remembered
 from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
 from storyken.library.memories import HeldMemory, ImportedVault
@@ -67,6 +68,7 @@ __all__ = [
     "Holding",
     "Imported",
     "ImportedVault",
+    "InCharacter",
     "Knowledge",
     "LedgerClaim",
     "LedgerRelation",
@@ -83,6 +85,7 @@ __all__ = [
     "Recall",
     "Receipt",
     "Relation",
+    "Remembered",
     "Reply",
     "Replying",
     "Revised",

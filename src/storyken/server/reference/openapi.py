@@ -30,6 +30,7 @@ _BEARER = HTTPBearer(scheme_name="bearer", description="The token in the link th
 _IN_PATH = {
     "story": "The story's id, never its title.",
     "world": "The world's id, never its name.",
+    "chat": "The chat's id, which is also its story's.",
     "event": "The event's id.",
     "checkpoint": "The checkpoint's name.",
     "memory": "The memory's id.",
