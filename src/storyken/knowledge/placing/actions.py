@@ -9,6 +9,8 @@ from storyken.knowledge.placing.acting.outcome import ON_THE_LINE, Outcome
 from storyken.knowledge.placing.acting.passage import Passage, read
 from storyken.knowledge.placing.acting.subjects import Actors
 from storyken.knowledge.placing.addressing import addressed
+from storyken.knowledge.placing.recent import LEFT, LEFT_BEHIND, WENT
+from storyken.knowledge.placing.saying import holds, said
 from storyken.story.inferred import Placing
 
 _ARRIVING = frozenset(["enter", "reach", "trail", "follow", "listen", "ring", "remote"])
@@ -57,7 +59,7 @@ def _place_newcomer(moment: Moment, speaker: str, passage: Passage, done: Sequen
     if tagged or rung:
         into.move(speaker, "hearing", ON_THE_LINE)
     elif (parted := scenes.parted_with(moment, speaker)) and _stays_apart(moment, passage, done, *parted):
-        why_not = scenes.WENT if parted[1] == scenes.LEFT_BEHIND else scenes.LEFT_BEHIND
+        why_not = WENT if parted[1] == LEFT_BEHIND else LEFT_BEHIND
         into.begin_scene(scenes.moved(moment, parted[2], "the story cuts to them", why_not))
 
 
@@ -68,16 +70,36 @@ def _stays_apart(
     here, parting = moment.company.here, moment.past[-back].text.lower()
     if not here or not here.isdisjoint(addressed(moment.text, moment.people)):
         return False
-    if how != scenes.LEFT_BEHIND and any(pattern("returning").search(deed.cue) for deed in done):
+    if how != LEFT_BEHIND and any(pattern("returning").search(deed.cue) for deed in done):
         return False
-    if how == scenes.LEFT_BEHIND:
+    if how == LEFT_BEHIND:
         return not any(deed.kind == "go" and deed.cue.rpartition(" ")[2] in parting for deed in done)
+    if moment.people.player and len(moment.people.characters) > 2 and len(party) == 1 and passage.sentences:
+        return not _rejoins(moment, passage, how)
     for sentence in passage.sentences:
         if not here.isdisjoint(sentence.names.values()) or (len(party) == 1 and _POINTING & set(sentence.words)):
             return False
     if len(party) > 1:
         return back <= _SOON
-    return not passage.speech and (back == 1 or how == scenes.WENT)
+    return not passage.speech and (back == 1 or how == WENT)
+
+
+def _rejoins(moment: Moment, passage: Passage, how: str) -> bool:
+    """In a group, a member who has left still gets turns. They are back only if their message shows it."""
+    line, told = said(moment.text, moment.people), " ".join(sentence.plain() for sentence in passage.sentences)
+    if line.has("returning", "arriving"):
+        return True
+    if pattern("far_off").search(told):
+        return False
+    for sentence in passage.sentences:
+        met = [n for n, person in sentence.names.items() if person in moment.company.here]
+        met += [n for n, word in enumerate(sentence.words) if word in ("you", "everyone", "others")]
+        if any(deeds.is_real(sentence, n) for n in met):
+            return True
+    if holds(line.words, "several") or pattern("rejoining").search(told):
+        return True
+    placed = pattern("somewhere").search(told)
+    return passage.speech and not placed and (how == LEFT or line.has("greeting") or holds(line.words, "you"))
 
 
 def _voices_on_the_line(moment: Moment, passage: Passage, actors: Actors) -> list[str]:

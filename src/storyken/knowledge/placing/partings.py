@@ -2,15 +2,18 @@
 
 from storyken.knowledge.placing.recent import (
     HUNG_UP,
+    LEFT,
     LINGERED,
+    ROUND,
     SAID_GOODBYE,
     SEEN_OFF,
     SENT_AWAY,
+    WENT,
     WENT_TO_SLEEP,
     Leaver,
     Recent,
 )
-from storyken.knowledge.placing.saying import Said, holds
+from storyken.knowledge.placing.saying import Said, done, holds
 from storyken.story.inferred import AFTER, NOW, Move
 
 _AT_THE_DOOR = ("leaving", "sleeping", "following", "hanging_up", "farewell", "wishing", "closing", "excusing")
@@ -83,7 +86,7 @@ def gone(speaker: str, line: Said, recent: Recent) -> list[Move]:
 
 def going(speaker: str, line: Said, recent: Recent) -> list[Move]:
     """The speaker's own going, or that of whoever they see off or send away."""
-    if line.has("staying"):
+    if line.has("staying") or (line.has("leaving") and holds(done(recent.moment.text), "remaining")):
         return []
     phoning = recent.moment.company.hearing
     others = [person for person in line.named if person in recent.around and person != speaker]
@@ -121,7 +124,48 @@ def _announces(line: Said, recent: Recent) -> bool:
     return hints > 1 and not (recent.leavers or line.has("asking")) and line.has("hinting", "apologising")
 
 
+def obeying(speaker: str, line: Said, recent: Recent) -> list[Move]:
+    """One who was told to go, and gives way in word or deed, goes."""
+    text = recent.moment.text
+    if not _was_ordered(speaker, recent) or line.has("staying") or line.words.rstrip().endswith("?"):
+        return []
+    wordless = speaker in recent.leavers and not line.words
+    if not (wordless or holds(text, "assent")) or holds(text, "refusal") or holds(done(text), "remaining"):
+        return []
+    return [_away(speaker, LEFT)]
+
+
+def _was_ordered(person: str, recent: Recent) -> bool:
+    """Whether someone has been told to go since they last spoke."""
+    for back, event in enumerate(recent.scene[:ROUND]):
+        if event.speaker == person or event.kind != "line" or event.placing.new_scene:
+            break
+        if person not in event.during.here:
+            continue
+        order = recent.said(event)
+        if order.has("clearing"):
+            return person not in order.named
+        if order.has("ordering", "dismissing", "releasing") and not order.has("leading"):
+            first = [m.person for m in recent.moment.people.mentions(order.words) if m.start == 0]
+            meant = order.to("ordering", "dismissing", "releasing") or order.named[:1] or first
+            # With no name, only the player's order is surely for whoever answers it.
+            return person in meant if meant else not back and event.speaker == recent.moment.people.player
+    return False
+
+
+def called_back(speaker: str, line: Said, recent: Recent) -> list[Move]:
+    """Someone who has only now walked out hears what is called after them."""
+    moves = [move for last in recent.moment.past[-1:] for move in last.placing.moves if move.why in (LEFT, WENT)]
+    gone = [move.person for move in moves if move.person not in recent.around and move.person != speaker]
+    if not gone or not holds(line.words, "recalling"):
+        return []
+    called = [person for person in gone if person in line.named or (not line.named and recent.around <= {speaker})]
+    return [move for p in called for move in (Move(p, "here", "was called after", sure=False), _away(p, LEFT))]
+
+
 def _dismissed(line: Said, others: list[str], recent: Recent) -> list[str]:
+    if line.has("clearing") and recent.moment.people.player:
+        return sorted(recent.moment.company.here.difference(others, [recent.moment.speaker]))
     if not line.has("dismissing", "releasing") or recent.narrated:
         return []
     if others:

@@ -9,6 +9,8 @@ from storyken.story.inferred import AFTER, Move
 
 SAID_GOODBYE, HUNG_UP, WENT_TO_SLEEP = "said they were going", "hung up", "went to sleep"
 SEEN_OFF, SENT_AWAY, LINGERED = "was told goodbye", "was sent away", "stayed for the replies"
+LEFT, WENT, LEFT_BEHIND = "left", "went elsewhere", "was left behind"
+ROUND = 6  # events in which each of a group has had a turn
 _PARTINGS = frozenset([SAID_GOODBYE, HUNG_UP, WENT_TO_SLEEP, SEEN_OFF, SENT_AWAY, LINGERED])
 _LONGEST_PARTING = 4  # how many events ago someone may have taken their leave and still be at the door
 _LONGEST_DIRECTION = 300

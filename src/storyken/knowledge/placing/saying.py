@@ -13,7 +13,10 @@ from storyken.knowledge.quoting import quoted
 
 _MARKS = "\"“”„«»「」『』'‘’ \n"
 _NAME = "\0"  # takes the place of a name that is used to speak to someone
-_GOINGS = frozenset(["leaving", "sleeping", "following", "hinting", "dismissing", "releasing", "hanging_up"])
+_GOINGS = frozenset(
+    ["leaving", "sleeping", "following", "hinting", "dismissing", "releasing", "hanging_up", "ordering"]
+)
+_ASKED = frozenset(["dismissing", "ordering", "hanging_up", "farewell"])  # these may be put as questions
 
 
 class Said(NamedTuple):
@@ -129,7 +132,7 @@ def _cues(sentence: str, is_question: bool) -> set[str]:
             stop = position if cue in ("farewell", "hanging_up") or "wake me" in clause else position + 1
             doubtful = doubtful or holds(",".join(clauses[unread:stop]), "unreal")
             unread = position + 1
-            polite = cue in ("dismissing", "hanging_up", "farewell") or "mind if" in clause or "excuse" in clause
+            polite = cue in _ASKED or "mind if" in clause or "excuse" in clause
             if doubtful or (is_question and not polite and position == len(clauses) - 1):
                 continue
         found.add(cue)

@@ -2,10 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
-from storyken.knowledge.placing.acting.lexicon import Form, pattern, tail_pattern, verbs, words
+from storyken.knowledge.placing.acting.lexicon import (
+    Cue,
+    Form,
+    Verb,
+    any_verb,
+    pattern,
+    signs,
+    tail_pattern,
+    verbs,
+    words,
+)
 from storyken.knowledge.placing.acting.passage import Passage, Sentence
 from storyken.knowledge.placing.acting.subjects import Actors, Subject
 
@@ -23,22 +33,55 @@ class Deed(NamedTuple):
     line: int  # which sentence
     stop: int  # where in it the cue ends
     cue: str  # the verb and the words after it that fit
+    sure: bool = True  # a listed verb says so, where false is a reading of the path or of a sign
 
 
 def find(passage: Passage, actors: Actors) -> list[Deed]:
-    found, known = list[Deed](), verbs()
+    return list(islice(_deeds(passage, actors), _MOST_DEEDS))
+
+
+def _deeds(passage: Passage, actors: Actors) -> Iterator[Deed]:
+    known = verbs()
     for line, sentence in enumerate(passage.sentences):
         if sentence.question:
             continue
-        for n in [n for n, word in enumerate(sentence.words) if word in known]:
-            if n and sentence.words[n - 1] in words("determiners") and sentence.words[n - 1] not in ("her", "two"):
+        said, leading_out = sentence.words, _before_paths(sentence.words)
+        for n in [n for n, word in enumerate(said) if word in known or n in leading_out]:
+            if n and said[n - 1] in words("determiners") and said[n - 1] not in ("her", "two"):
                 continue
-            deed = _deed(passage, actors, line, n)
-            if deed:
-                found.append(deed)
-            if len(found) == _MOST_DEEDS:
-                return found
+            listed = known.get(said[n])
+            cue = listed and _fitting(sentence, n, listed)
+            verb = listed if cue else any_verb(said[n]) if n in leading_out else None
+            fit = cue or (verb and _fitting(sentence, n, verb))
+            if verb and fit and (deed := _deed(passage, actors, line, n, verb.form, *fit)):
+                yield deed._replace(sure=bool(cue))
+        yield from _signs(sentence, actors, line)
+
+
+def _before_paths(said: list[str]) -> set[int]:
+    """Where a verb would be if a path follows it: at once, after an object, or after "her way"."""
+    paths, found = words("paths"), set[int]()
+    for n in [n for n, word in enumerate(said) if word in paths and n]:
+        before = said[n - 1]
+        between = 2 if before == "way" else before in words("objects") or before == "back" or before.endswith("self")
+        found.add(n - 1 - between)
     return found
+
+
+def _signs(sentence: Sentence, actors: Actors, line: int) -> Iterator[Deed]:
+    for sign in signs():
+        match = not sign.words.isdisjoint(sentence.words) and tail_pattern(sign.source).search(sentence.plain())
+        if not match or not is_real(sentence, start := match.string.count(" ", 0, match.start())):
+            continue
+        stop = start + len(match[0].split())
+        people = tuple(dict.fromkeys(_objects(actors, line, 0, match, ())))
+        if sign.deed == "apart":
+            people = actors.party(line, stop)
+        elif match.groupdict().get("other"):
+            people += actors.speaker
+        if people:
+            who, whom = ((), people) if sign.deed == "shut out" else (people, ())
+            yield Deed(sign.deed, who, whom, line, stop, match[0], sure=False)
 
 
 def is_real(sentence: Sentence, start: int) -> bool:
@@ -54,32 +97,37 @@ def is_real(sentence: Sentence, start: int) -> bool:
     return not pattern("other_time").search(sentence.plain())
 
 
-def _deed(passage: Passage, actors: Actors, line: int, n: int) -> Deed | None:
-    sentence = passage.sentences[line]
-    verb, tail = verbs()[sentence.words[n]], sentence.plain(n + 1, _TAIL)
-    for kind, source, things in verb.cues:
-        match = tail_pattern(source).match(tail)
-        if not match or (things and sentence.words[n - 1] not in things):
+def _fitting(sentence: Sentence, n: int, verb: Verb) -> tuple[Cue, re.Match[str]] | None:
+    tail = sentence.plain(n + 1, _TAIL)
+    for cue in verb.cues:
+        match = tail_pattern(cue.tail).match(tail)
+        if not match or (cue.subjects and sentence.words[n - 1] not in cue.subjects):
             continue
-        if "proper" in match.re.groupindex and not sentence.written[n + len(match[0].split())].istitle():
-            continue
-        stop = n + 1 + len(match[0].split())
-        cue = f"{sentence.words[n]} {match[0]}"
-        who: tuple[str, ...] | None
-        if things:
-            who = () if is_real(sentence, max(0, n - 2)) else None
-        else:
-            who = None if kind == "none" else _doers(passage, actors, line, n, verb.form, kind)
-        if who is None:
-            return None
-        whom = list(_objects(actors, line, n + 1, match, who))
-        # The word that ends a cue may be the "with" that brings companions.
-        for start in (stop - 1, stop):
-            if along := pattern("companions").match(sentence.plain(start, _TAIL)):
-                whom += _objects(actors, line, start, along, who)
-                break
-        return Deed("enter" if kind == "inverted" else kind, who, tuple(dict.fromkeys(whom)), line, stop, cue)
+        if "proper" not in match.re.groupindex or sentence.written[n + len(match[0].split())].istitle():
+            return cue, match
     return None
+
+
+def _deed(
+    passage: Passage, actors: Actors, line: int, n: int, form: Form, cue: Cue, match: re.Match[str]
+) -> Deed | None:
+    sentence, kind = passage.sentences[line], cue.deed
+    stop = n + 1 + len(match[0].split())
+    who: tuple[str, ...] | None
+    if cue.subjects:
+        who = () if is_real(sentence, max(0, n - 2)) else None
+    else:
+        who = None if kind == "none" else _doers(passage, actors, line, n, form, kind)
+    if who is None:
+        return None
+    whom = list(_objects(actors, line, n + 1, match, who))
+    # The word that ends a cue may be the "with" that brings companions.
+    for start in (stop - 1, stop):
+        if along := pattern("companions").match(sentence.plain(start, _TAIL)):
+            whom += _objects(actors, line, start, along, who)
+            break
+    kind = "enter" if kind == "inverted" else kind
+    return Deed(kind, who, tuple(dict.fromkeys(whom)), line, stop, f"{sentence.words[n]} {match[0]}")
 
 
 def _objects(actors: Actors, line: int, start: int, match: re.Match[str], who: tuple[str, ...]) -> Iterator[str]:

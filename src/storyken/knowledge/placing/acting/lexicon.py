@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple
 Form = Literal["bare", "single", "past", "ing"]
 
 _TERM = re.compile(r"\{([a-z_]+)\}")
+_ENDINGS: dict[str, Form] = {"ing": "ing", "ed": "past", "ss": "bare", "s": "single"}
 _BE: dict[str, Form] = {"is": "single", "'s": "single", "was": "past", "were": "past"}
 _BE |= dict.fromkeys(("am", "are", "'m", "'re"), "bare")
 
@@ -18,6 +19,12 @@ class Cue(NamedTuple):
     deed: str
     tail: str  # the pattern for what must follow the verb
     subjects: frozenset[str]  # if it is a thing that does it, the words for that thing
+
+
+class Sign(NamedTuple):
+    deed: str
+    words: frozenset[str]  # one of which a sentence must have
+    source: str
 
 
 class Verb(NamedTuple):
@@ -60,6 +67,29 @@ def verbs() -> dict[str, Verb]:
                 forms[word] = form
                 cues[word][Cue(cue["deed"], cue["tail"], frozenset(cue.get("subjects", "").split()))] = None
     return {word: Verb(form, list(cues[word])) for word, form in forms.items()}
+
+
+@cache
+def signs() -> list[Sign]:
+    return [Sign(sign["deed"], frozenset(sign["words"].split()), sign["pattern"]) for sign in _data()["signs"]]
+
+
+def any_verb(word: str) -> Verb | None:
+    """A word read as a verb of going, for when the path after it says so."""
+    if word in _unmoving() or word in words("determiners") or not word.isalpha():
+        return None
+    form: Form = next((form for ending, form in _ENDINGS.items() if word.endswith(ending)), "bare")
+    return Verb(verbs()[word].form if word in verbs() else form, _open_cues())
+
+
+@cache
+def _open_cues() -> list[Cue]:
+    return [Cue(cue["deed"], cue["tail"], frozenset()) for cue in _data()["open"]]
+
+
+@cache
+def _unmoving() -> frozenset[str]:
+    return words("unmoving").union(*map(_conjugated, words("unmoving")))
 
 
 def _conjugated(verb: str) -> dict[str, Form]:

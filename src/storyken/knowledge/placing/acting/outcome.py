@@ -1,18 +1,21 @@
 """What the deeds of a passage, taken in order, do to the company."""
 
 from storyken.knowledge.moment import Moment
+from storyken.knowledge.perceiving.cues import plain
 from storyken.knowledge.placing.acting import scenes
 from storyken.knowledge.placing.acting.deeds import Deed
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.knowledge.placing.acting.passage import Passage
 from storyken.knowledge.placing.acting.subjects import Actors, by_name
-from storyken.knowledge.placing.recent import SEEN_OFF, SENT_AWAY
+from storyken.knowledge.placing.recent import LEFT, ROUND, SEEN_OFF, SENT_AWAY, WENT
 from storyken.knowledge.placing.referents import this_scene
+from storyken.knowledge.placing.saying import holds, said
 from storyken.knowledge.standing import senses
 from storyken.story.inferred import AFTER, NOW, Move, Placing, Sense
 
 ON_THE_LINE, _LISTENS = "is on the line", "listens in"
 _GOING = frozenset(["go", "leave", "lead", "leave alone", "follow", "gone"])
+_MOVING = frozenset(["go", "leave", "follow", "trail", "reach", "cross", "shut out"])
 
 
 class Outcome:
@@ -49,7 +52,13 @@ class Outcome:
         kind = deed.kind
         if kind in ("enter", "reach", "go") and self._goes_back(deed):
             return
-        if kind == "enter":
+        if self._keeps_up(deed):
+            return
+        if kind in ("only", "apart"):
+            self._set_apart(deed)
+        elif kind == "cross":
+            self._cross(deed)
+        elif kind == "enter":
             self._enter(deed)
         elif kind == "reach":
             self._reach(deed)
@@ -80,6 +89,38 @@ class Outcome:
             for event in this_scene(self._moment)
         )
 
+    def _keeps_up(self, deed: Deed) -> bool:
+        """Whether the speaker only tells their own part in a move that their company has just made."""
+        who = deed.whom if deed.kind == "shut out" else deed.who
+        if deed.kind not in _MOVING or who != self._actors.speaker or self._new_scene:
+            return False
+        for event in reversed(self._moment.past[-ROUND:]):
+            if event.speaker in who:
+                break
+            if event.placing.new_scene:
+                if not event.during.here.issuperset([*deed.who, *deed.whom]) or len(event.during.here) < 2:
+                    break
+                same = pattern("same_way").search(deed.cue) or deed.cue.rpartition(" ")[2] in plain(event.text).split()
+                return deed.kind in ("follow", "trail", "shut out") or bool(
+                    same and not pattern("in_a_huff").match(deed.cue)
+                )
+        return False
+
+    def _set_apart(self, deed: Deed) -> None:
+        if len(deed.who) > 1 and set(deed.who) != {p for p in self._there if self._is_here(p)}:
+            self._going.clear()
+            self.begin_scene(scenes.moved(self._moment, deed.who, "they are by themselves"))
+
+    def _cross(self, deed: Deed) -> None:
+        """A door is the way in for one who was away or has only now come, and the way out for anyone else."""
+        if deed.who and all(map(self._is_settled, deed.who)) and self._just_moved().isdisjoint(deed.who):
+            self._leave(deed._replace(kind="leave", sure=False), deed.who + deed.whom)
+        else:
+            self._enter(deed)
+
+    def _just_moved(self) -> set[str]:
+        return {move.person for event in self._moment.past[-2:] for move in event.placing.moves}
+
     def _goes_back(self, deed: Deed) -> bool:
         """Bring someone whom the story followed out back to those they left, if that is what this is."""
         if not deed.who or not pattern("returning").search(deed.cue) or self._going or self._new_scene:
@@ -101,8 +142,11 @@ class Outcome:
         """Walking into the kitchen is an entrance for one who was away, and an exit for one who was here."""
         if not deed.who or not all(map(self._is_settled, deed.who)):
             self._enter(deed)
-        elif pattern("indoors").search(deed.cue):
+        elif pattern("indoors").search(deed.cue) or self._is_the_company(deed.who):
             self._go(deed)
+
+    def _is_the_company(self, people: tuple[str, ...]) -> bool:
+        return len(people) > 1 and self._moment.people.player in people and self._moment.company.here == set(people)
 
     def _is_set_in(self, deed: Deed) -> bool:
         place = deed.cue.rpartition(" ")[2]
@@ -115,7 +159,7 @@ class Outcome:
         party = deed.who + deed.whom
         place = deed.cue.rpartition(" ")[2]
         bound = [event for event in self._moment.past[-3:] if place in event.text[-600:].lower()]
-        ahead = [move.person for event in bound for move in event.placing.moves if move.why == scenes.WENT]
+        ahead = [move.person for event in bound for move in event.placing.moves if move.why == WENT]
         if ahead and not deed.whom and not any(map(self._is_here, ahead)):
             self._follow(deed._replace(kind="follow", whom=tuple(ahead)))
         elif any(person in self._there or person in self._going for person in deed.who):
@@ -136,27 +180,35 @@ class Outcome:
         spoke = passage.ends_in_speech and not passage.sentences[deed.line].after_speech
         if spoke and pattern("indoors").search(deed.cue) and "stairs" not in deed.cue:
             return True
-        said = passage.sentences[deed.line].words
-        met = [n for n in range(deed.stop + 1, len(said)) if said[n - 1] in words("meeting") | words("watching")]
+        told = passage.sentences[deed.line].words
+        met = [n for n in range(deed.stop + 1, len(told)) if told[n - 1] in words("meeting") | words("watching")]
         return any(self._is_here(person) for n in met for person in self._actors.at(deed.line, n, deed.who))
 
     def _leave(self, deed: Deed, party: tuple[str, ...]) -> None:
         if len(party) == 1 and pattern("inviting").search(self._passage.sentences[deed.line].plain(deed.stop - 1)):
             return
+        if party == self._actors.speaker and deed.kind in ("go", "leave") and (asked := self._asked_along()):
+            party, deed = (*party, *asked), deed._replace(kind="go")
         for person in party:
             if self._is_here(person) or self._there.get(person) in ("hearing", "asleep"):
                 self._going.setdefault(person, deed)
         self._story_follows |= deed.kind in ("go", "follow") and sum(person in self._going for person in party) > 1
 
+    def _asked_along(self) -> list[str]:
+        """Whom the speaker's "follow me" is meant for."""
+        line = said(self._moment.text, self._moment.people)
+        if not line.has("leading"):
+            return []
+        return [person for person in line.named or self._actors.there() if person != self._moment.speaker]
+
     def _shut_out(self, deed: Deed) -> None:
         """A door also closes behind someone who has just come in, or who stays to talk."""
-        came = {move.person for event in self._moment.past[-2:] for move in event.placing.moves}
-        if not self._moves and not self._passage.ends_in_speech and came.isdisjoint(deed.whom):
+        if not self._moves and not self._passage.ends_in_speech and self._just_moved().isdisjoint(deed.whom):
             self._leave(deed._replace(kind="send"), tuple(filter(self._is_settled, deed.whom)))
 
     def _follow(self, deed: Deed) -> None:
         moment = self._moment
-        just_left = [m.person for e in moment.past[-3:] for m in e.placing.moves if m.why in (scenes.LEFT, scenes.WENT)]
+        just_left = [m.person for e in moment.past[-3:] for m in e.placing.moves if m.why in (LEFT, WENT)]
         ahead = [person for person in deed.whom or [*self._going] or just_left if person not in deed.who]
         if any(person in self._going for person in ahead):
             self._leave(deed, deed.who)
@@ -241,10 +293,18 @@ class Outcome:
                 self.begin_scene(scenes.moved(self._moment, going, "the story goes with them"))
         elif staying or last.kind != "go":
             for person, deed in list(going.items()):
-                why = scenes.WENT if deed.kind in ("go", "reach") else scenes.LEFT
-                # One who walks away still talking may well be in earshot of the answer.
-                talking = self._passage.ends_in_speech and bool(pattern("drifting").search(deed.cue))
-                self.move(person, "away", why, self._when_gone(person, deed), sure=not talking)
+                why = WENT if deed.kind in ("go", "reach") else LEFT
+                self.move(person, "away", why, self._when_gone(person, deed), deed.sure and not self._talks_on(deed))
+
+    def _talks_on(self, deed: Deed) -> bool:
+        """One who walks away still talking, or asks something from the next room, may well hear the answer."""
+        passage = self._passage
+        if passage.ends_in_speech and pattern("drifting").search(deed.cue):
+            return True
+        later = passage.ends_in_speech or passage.sentences[-1].after_speech > passage.sentences[deed.line].after_speech
+        spoken = said(self._moment.text, self._moment.people).words.rstrip()
+        calls = later and (spoken.endswith("?") or bool(pattern("indoors").search(deed.cue)))
+        return calls or holds(spoken, "urging")
 
     def _stays_behind(self, deed: Deed) -> bool:
         """Whether a passage ends on those who are left, and its teller is not among those who go."""
@@ -271,8 +331,8 @@ class Outcome:
             if not acting <= self._going.keys():
                 return False
             if line > deed.line and (acting or (actors.speaker and not subjects)):
-                said = sentences[line].plain()
+                told = sentences[line].plain()
                 own = sentences[line].plain(subjects[0].stop if subjects else 0)
-                found |= bool(pattern("elsewhere").match(said) or pattern("further").search(said))
+                found |= bool(pattern("elsewhere").match(told) or pattern("further").search(told))
                 found |= bound and bool(pattern("next_deed").match("and " + own))
         return found

@@ -6,12 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 from storyken.knowledge.moment import Moment
+from storyken.knowledge.perceiving.cues import plain
 from storyken.knowledge.perceiving.manner import speech_and_action
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.story.inferred import Span
 
 NAME, OWNER = "@", "@'s"
 _LONGEST_SENTENCE = 120
+_COLLECTIVES = {"all_of_us": "we", "all_of_them": "they", "the_group": "everyone", "the_others": "the others"}
 
 _WORD = re.compile(r"@(?:'s\b)?|[^\W_]+(?:-[^\W_]+)*|(?<=\w)'[a-z]+|[,;:]")
 _SENTENCE = re.compile(r"([^.!?…*()\[\]\n]+)([.!?…*()\[\]\n]*)")
@@ -57,6 +59,10 @@ def read(moment: Moment) -> Passage:
                 position = mention.stop
         pieces.append(text[position : span.stop])
         marked = NAME.join(piece.replace(NAME, " ") for piece in pieces)
+        # In a book, "the party" is as often some other one.
+        if moment.people.player and not words("collective").isdisjoint(plain(marked).split()):
+            for name, pronoun in _COLLECTIVES.items():
+                marked = pattern(name).sub(pronoun, marked)
         found = list(_sentences(marked, iter(people), speech))
         sentences += found
         last = last and not found

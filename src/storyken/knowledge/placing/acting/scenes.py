@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from storyken.knowledge.moment import Moment
-from storyken.knowledge.placing.acting.deeds import is_real
+from storyken.knowledge.placing.acting.deeds import find, is_real
 from storyken.knowledge.placing.acting.lexicon import pattern, words
 from storyken.knowledge.placing.acting.passage import NAME, Passage
 from storyken.knowledge.placing.acting.subjects import Actors, by_name
+from storyken.knowledge.placing.recent import LEFT, LEFT_BEHIND, SAID_GOODBYE, WENT
+from storyken.knowledge.placing.saying import holds, said
 from storyken.story.inferred import AFTER, Move, Placing
 
-LEFT, WENT, LEFT_BEHIND = "left", "went elsewhere", "was left behind"
-
 _IN_THE_SCENE = "is in the new scene"
+_RETIRING = frozenset([LEFT, WENT, SAID_GOODBYE])
+_EVERYONE = frozenset(["we", "they", "everyone", "everybody", "others"])
+_FEW = 6  # words that may follow a skip which tells of nobody
 _LONG_SKIP = 3600  # seconds
 _SCENE_SENTENCES = 12
 _PARTED_FOR = 20  # events
@@ -55,8 +58,9 @@ def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list
             continue
         start = sentence.plain(0, 10)
         # Further in, "Two years later" is more often part of someone's history.
-        if pattern("skip").match(start) and not (line and pattern("ages").search(start)):
-            return line, [Move(person, "here", _IN_THE_SCENE) for person in _appearing(passage, actors, line)]
+        if (skip := pattern("skip").match(start)) and not (line and pattern("ages").search(start)):
+            cast = _after_a_skip(moment, passage, actors, line, skip[0])
+            return line, [Move(person, "here", _IN_THE_SCENE) for person in cast]
         if pattern("cut").match(start) or (not line and pattern("elsewhere").match(start)):
             cast = _appearing(passage, actors, line)
             named = any(subject.heads for subject in actors.subjects(line))
@@ -65,16 +69,57 @@ def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list
     return None
 
 
+def _after_a_skip(moment: Moment, passage: Passage, actors: Actors, line: int, skip: str) -> list[str]:
+    """In role-play time passes for the whole company, unless the passage turns to some of them."""
+    cast = _appearing(passage, actors, line)
+    if not moment.people.player:
+        return cast
+    lines = range(line, min(len(passage.sentences), line + _SCENE_SENTENCES))
+    told = " ".join(passage.sentences[n].plain() for n in lines)
+    sentence, past_it = passage.sentences[line], len(skip.split())
+    # "The next morning we meet" has no comma to open its clause.
+    cast += (p for s in actors.subjects(line) if s.start == past_it for p in actors.meant(line, s))
+    if visit := pattern("visiting").search(sentence.plain()):
+        cast += actors.at(line, visit.string.count(" ", 0, visit.end()))
+    cast += actors.called()
+    acting = [passage.sentences[n].words[head] for n in lines for s in actors.subjects(n) for head in s.heads]
+    whole = not _EVERYONE.isdisjoint(acting) and set(cast).issuperset(actors.there())
+    alone = pattern("by_oneself").search(told)
+    whole = whole or bool(not alone and pattern("with_the_rest").search(told))
+    if not whole and not alone and set(cast) <= set(actors.speaker):
+        to_all = passage.speech and holds(said(moment.text, moment.people).words, "several")
+        staying = pattern("same_day").search(skip) and not find(passage, actors) and len(acting) <= 1
+        whole = bool(to_all or staying or (not acting and (passage.speech or len(told.split()) <= past_it + _FEW)))
+    if whole:
+        cast += actors.there()
+        cast += () if pattern("same_day").search(skip) else _gone_to_bed(moment)
+    return list(dict.fromkeys(cast))
+
+
+def _gone_to_bed(moment: Moment) -> list[str]:
+    """Those who left the company only for the night."""
+    found, seen = set(moment.company.asleep), set[str]()
+    for event in reversed(moment.past[-_PARTED_FOR:]):
+        if event.given or event.kind not in ("line", "narration"):
+            break
+        for move in reversed(event.placing.moves):
+            own = move.person == event.speaker or event.speaker in (None, moment.people.player)
+            if move.person not in seen and own and move.why in _RETIRING and pattern("bedtime").search(event.text):
+                found.add(move.person)
+            seen.add(move.person)
+    return by_name(moment, found)
+
+
 def _appearing(passage: Passage, actors: Actors, first: int) -> list[str]:
     found = list(actors.speaker)
     for line, sentence in enumerate(passage.sentences[first : first + _SCENE_SENTENCES], first):
-        said, acting = sentence.words, list[str]()
+        told, acting = sentence.words, list[str]()
         for subject in actors.subjects(line):
-            real = is_real(sentence, subject.start) and said[subject.stop] not in ("had", "would", "'d")
-            if subject.main and real and words("absence").isdisjoint(said[subject.stop : subject.stop + 2]):
+            real = is_real(sentence, subject.start) and told[subject.stop] not in ("had", "would", "'d")
+            if subject.main and real and words("absence").isdisjoint(told[subject.stop : subject.stop + 2]):
                 acting += actors.meant(line, subject)
-        for n in range(1, len(said)) if acting else ():
-            if said[n - 1] in words("meeting") and (said[n] in (NAME, "you", "me", "him")):
+        for n in range(1, len(told)) if acting else ():
+            if told[n - 1] in words("meeting") and (told[n] in (NAME, "you", "me", "him")):
                 acting += actors.at(line, n, tuple(acting))
         found += acting
     return list(dict.fromkeys(found))
@@ -103,7 +148,7 @@ def _left_asleep(moment: Moment, person: str) -> bool:
 
 def parted_with(moment: Moment, person: str) -> tuple[int, str, list[str]] | None:
     """How many events ago someone parted from the company, how, and who is with them."""
-    for back, event in enumerate(reversed(moment.past[-_PARTED_FOR:]), 1):
+    for back, event in enumerate(reversed(moment.past[0 if moment.people.player else -_PARTED_FOR :]), 1):
         move = next((move for move in reversed(event.placing.moves) if move.person == person), None)
         if move and move.to == "away" and move.why in (LEFT, WENT, LEFT_BEHIND):
             return back, move.why, list(_alike(moment, event.placing, move.why))

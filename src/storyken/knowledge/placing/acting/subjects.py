@@ -7,21 +7,24 @@ from typing import NamedTuple
 from storyken.knowledge.moment import Moment
 from storyken.knowledge.placing.acting.lexicon import verbs, words
 from storyken.knowledge.placing.acting.passage import NAME, Passage, Sentence
+from storyken.knowledge.placing.saying import said as spoken
 
 _NOMINATIVE = frozenset(["i", "he", "she", "we", "they", "you", "everyone", "everybody"])
 _OBJECTS = {
     "me": "i",
+    "my": "i",
     "his": "he",
     "him": "he",
     "her": "she",
     "us": "we",
     "them": "they",
     "you": "you",
-    "everyone": "they",
+    "everyone": "everyone",
 }
 _SINGULAR = frozenset([NAME, "he", "she", "everyone", "everybody"])
 _OWN = re.compile(r" \w+ (?:(her|his) (?:arms|eyes|head|hands?|hair|coat|lips?|throat|brow)|(herself|himself))\b")
 _SELF = re.compile(r"(?:^|\*)(She|He|Her|His)\b|\*\w+s (her|his) ")
+_AFTER_HER = frozenset(["away", "out", "into", "to", "aside", "somewhere", "outside", "by"])
 _LOOK_BACK = 8
 
 
@@ -146,6 +149,21 @@ class Actors:
         """Everyone here, by name."""
         return by_name(self._moment, self._moment.company.here.union(self.speaker))
 
+    def called(self) -> tuple[str, ...]:
+        """Those whom the speaker talks to by name."""
+        return spoken(self._moment.text, self._moment.people).named if self.speaker else ()
+
+    def party(self, line: int, stop: int) -> tuple[str, ...]:
+        """Those whom a sentence singles out before this word, or else the speaker and whoever they talk to."""
+        said, found = self._sentences[line].words, list[str]()
+        for n, word in enumerate(said[:stop]):
+            if word in (NAME, "i", "me", "you", "he", "she", "him") or (word == "her" and said[n + 1] in _AFTER_HER):
+                found += self.at(line, n, tuple(found[:1]) if word in ("him", "her") else ())
+        if "we" in said[:stop]:
+            partners = found or self.called() or [person for person in self._nearby() if person not in self.speaker][:1]
+            found = [*self.speaker, *partners]
+        return tuple(dict.fromkeys(found))
+
     def _earlier(self, line: int, n: int) -> Iterator[tuple[Sentence, Subject]]:
         for earlier in range(line, max(-1, line - _LOOK_BACK), -1):
             for subject in reversed(self.subjects(earlier)):
@@ -196,7 +214,9 @@ class Actors:
             return ()
         nearby = (person for person in self._nearby() if person not in self.speaker)
         others = [person for person in nearby if person != self._moment.people.player or self.speaker]
-        return tuple(person for person in (*speaker, *named, *others, *self.speaker) if fits(person))[:1]
+        return tuple(person for person in (*speaker, *named, *self.called(), *others, *self.speaker) if fits(person))[
+            :1
+        ]
 
     def _several(self, line: int, n: int, word: str) -> list[str]:
         teller = None if self.speaker else self._moment.people.narrator
@@ -211,6 +231,8 @@ class Actors:
                 return [*named, *(own if word == "we" else ())]
             head = sentence.words[subject.heads[0] if subject.heads else 1]
             if word == "they" and head.endswith("s") and (_is_stranger(head) or not subject.heads):
+                if head in words("times"):
+                    continue
                 return []
             person = sentence.names.get(subject.heads[0]) if subject.heads else None
             if word == "they" and person and self._moment.people.pronoun(person) == "they":
