@@ -1,15 +1,13 @@
 """Keeps a story's cast and lore in step with what a client sends, without undoing what the author changed here."""
 
-from collections.abc import Sequence
-
 from storyken.knowledge.cast import Cast
-from storyken.library.draft import Draft, new_piece
+from storyken.library.draft import Draft
 from storyken.library.layering import with_options
+from storyken.library.outside_parts import among, over, stored, with_parts
 from storyken.story import authoring
 from storyken.story.chat import Transcript, card_id, digest
-from storyken.story.layer import Piece
 from storyken.story.names import fold
-from storyken.story.world import Character, ChatLink, Entry, Part, Setting, kind_of
+from storyken.story.world import Character, ChatLink, Entry, Part, Setting
 
 
 def register(draft: Draft, transcript: Transcript) -> list[str]:
@@ -42,11 +40,11 @@ def register(draft: Draft, transcript: Transcript) -> list[str]:
     for entry in entries:
         if sent.get(entry.id) != (mark := digest(entry.model_dump_json())):
             sent[entry.id] = mark
-            changed.append(_among(entry, ids))
+            changed.append(among(entry, ids))
     gone = (sent.keys() & setting.entries.keys()) - {entry.id for entry in entries} if has_cards else set()
 
     chosen = transcript.cards is not None or transcript.cast is not None
-    pieces = _replaced(draft, changed, gone)
+    pieces = with_parts(live.pieces, stored(setting, changed), gone) if changed or gone else live.pieces
     draft.put_pieces(
         with_options(
             pieces,
@@ -92,30 +90,8 @@ def _known(setting: Setting, character: Character) -> Character | None:
 
 
 def _updated(held: Character, new: Character, sent: dict[str, str]) -> Character:
-    """The client's words, with the author's additions and their choice of who knows each part."""
-    sheet = {title: part for title, part in held.sheet.items() if sent.pop(sheet_key(held.id, title), None) is None}
-    for title, part in new.sheet.items():
-        kept = title in held.sheet and part.known_by == "owner"
-        sheet[title] = held.sheet[title].model_copy(update={"text": part.text}) if kept else part
-    given = {name: getattr(new, name) for name in new.model_fields_set - {"id"} if getattr(new, name)}
-    aliases = tuple(dict.fromkeys([*held.aliases, *new.aliases]))
-    return held.model_copy(update=given | {"sheet": sheet, "aliases": aliases})
-
-
-def _among(entry: Entry, ids: dict[str, str]) -> Entry:
-    known_by = entry.known_by if isinstance(entry.known_by, str) else tuple(ids.get(p, p) for p in entry.known_by)
-    return entry.model_copy(update={"known_by": known_by, "owner": entry.owner and ids.get(entry.owner, entry.owner)})
-
-
-def _replaced(draft: Draft, changed: Sequence[Part], gone: set[str]) -> list[Piece]:
-    live = draft.live
-    if not changed and not gone:
-        return live.pieces
-    keys: set[tuple[str, str]] = {(kind_of(part), part.id) for part in changed} | {("entry", entry) for entry in gone}
-    rest = Setting.of([part for part in live.cast.setting.parts if (kind_of(part), part.id) not in keys])
-    fresh = {(piece.kind, part.id): piece for part in authoring.added(rest, changed) for piece in [new_piece(part)]}
-    pieces = []
-    for piece in live.pieces:
-        key = (piece.kind, getattr(piece.value, "id", ""))
-        pieces += [piece] if key not in keys else [fresh.pop(key)] if key in fresh else []
-    return [*pieces, *fresh.values()]
+    """A part of the sheet that came from the card goes when the card no longer has it."""
+    dropped = [title for title in held.sheet if title not in new.sheet and sheet_key(held.id, title) in sent]
+    for title in dropped:
+        del sent[sheet_key(held.id, title)]
+    return over(held.model_copy(update={"sheet": {t: p for t, p in held.sheet.items() if t not in dropped}}), new)

@@ -1,6 +1,6 @@
 """Imported characters and entries, put into a story or a world that may hold earlier copies of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from storyken.formats.tavern.cards import fields_of
@@ -8,12 +8,11 @@ from storyken.formats.tavern.gathering import Belongings
 from storyken.formats.tavern.parts import book_id, gist, parts_among
 from storyken.library import layering, world
 from storyken.library.chats.casting import sheet_key
-from storyken.library.draft import Draft, new_piece
+from storyken.library.draft import Draft
+from storyken.library.outside_parts import among, over, stored, with_parts
 from storyken.store import worlds
 from storyken.store.database import Connection
-from storyken.story import authoring
 from storyken.story.chat import card_id, digest
-from storyken.story.names import fold
 from storyken.story.world import Character, Entry, Part, Setting, kind_of
 
 
@@ -34,7 +33,7 @@ def of_belongings(setting: Setting, things: Belongings, player: str | None, othe
     # Someone who was written here by hand is the character of a card with their name.
     ids = {person: character.id for person, character in known.items()}
     characters = [c.model_copy(update={"id": ids.get(c.id, c.id)}) for c in characters]
-    entries = [_among(entry, ids) for entry in entries]
+    entries = [among(entry, ids) for entry in entries]
 
     origins = (*(f"{card_id(card.file)}." for card in cards), *(f"{book_id(book.name)}." for book in books))
     kept = [entry for entry in setting.entries.values() if not entry.id.startswith(origins)]
@@ -59,11 +58,6 @@ def _embedded(entry: Entry) -> bool:
     return entry.id.startswith("card.") and ".book." in entry.id
 
 
-def _among(entry: Entry, ids: Mapping[str, str]) -> Entry:
-    known_by = entry.known_by if isinstance(entry.known_by, str) else tuple(ids.get(p, p) for p in entry.known_by)
-    return entry.model_copy(update={"known_by": known_by, "owner": entry.owner and ids.get(entry.owner, entry.owner)})
-
-
 def into_story(draft: Draft, merge: Merge) -> list[str]:
     """Returns warnings. In a chat's story, a part that the client has sent in this very form is left as it is here."""
     live, options = draft.live, draft.live.options
@@ -71,9 +65,7 @@ def into_story(draft: Draft, merge: Merge) -> list[str]:
     marks = {part.id: digest(part.model_dump_json()) for part in merge.parts}
     changed = _changed(setting, [part for part in merge.parts if sent.get(part.id) != marks[part.id]])
     gone = {("entry", entry.id) for entry in merge.gone}
-    fresh = {(str(kind_of(part)), part.id): new_piece(part) for part in changed}
-    keys = [(piece.kind, getattr(piece.value, "id", "")) for piece in live.pieces]
-    pieces = [fresh.pop(key, piece) for key, piece in zip(keys, live.pieces, strict=True) if key not in gone]
+    pieces = with_parts(live.pieces, changed, {entry.id for entry in merge.gone})
     changes: dict[str, object] = {}
     people = [part for part in merge.parts if isinstance(part, Character)]
     if options.leads is not None:
@@ -85,7 +77,7 @@ def into_story(draft: Draft, merge: Merge) -> list[str]:
         marks |= {sheet_key(person.id, title): "" for person in people for title in person.sheet}
         parts = {key: mark for key, mark in (sent | marks).items() if ("entry", key) not in gone}
         changes["chat"] = options.chat.model_copy(update={"parts": parts})
-    draft.put_pieces(layering.with_options([*pieces, *fresh.values()], **changes))
+    draft.put_pieces(layering.with_options(pieces, **changes))
     draft.save()
     return _warnings(setting, changed, merge)
 
@@ -105,23 +97,9 @@ def into_world(connection: Connection, world_id: str, setting: Setting, merge: M
 
 def _changed(setting: Setting, parts: Sequence[Character | Entry]) -> list[Part]:
     """The stored form of the parts that are new or differ."""
-    new = [_over(setting.characters.get(p.id), p) if isinstance(p, Character) else p for p in parts]
-    new = [part for part in new if setting.holding(kind_of(part)).get(part.id) != part]
-    keys = {(kind_of(part), part.id) for part in new}
-    return authoring.added(Setting.of([p for p in setting.parts if (kind_of(p), p.id) not in keys]), new)
-
-
-def _over(held: Character | None, new: Character) -> Character:
-    """The file's words, with the author's additions and their choice of who knows each part."""
-    if held is None:
-        return new
-    sheet = dict(held.sheet)
-    for title, part in new.sheet.items():
-        chosen = title in sheet and "known_by" not in part.model_fields_set
-        sheet[title] = sheet[title].model_copy(update={"text": part.text}) if chosen else part
-    aliases = tuple({fold(alias): alias for alias in (*held.aliases, *new.aliases)}.values())
-    given = {"name": new.name, "sheet": sheet, "aliases": aliases, "pronouns": held.pronouns or new.pronouns}
-    return held.model_copy(update=given)
+    held = setting.characters
+    new = [over(held[p.id], p) if isinstance(p, Character) and p.id in held else p for p in parts]
+    return stored(setting, [part for part in new if setting.holding(kind_of(part)).get(part.id) != part])
 
 
 def _warnings(setting: Setting, changed: Sequence[Part], merge: Merge) -> list[str]:
