@@ -14,6 +14,7 @@ import uvicorn
 from storyken.errors import InvalidInputError, StorykenError
 from storyken.library.library import Library
 from storyken.limits import DEFAULT_HOST, DEFAULT_PORT
+from storyken.server.addresses import KeptOrigins
 from storyken.server.app import create_app
 from storyken.server.secret import server_token
 
@@ -53,8 +54,9 @@ class Server:
         self._library, self._host, self._port = library, host, port
         self._token = server_token(library.settings)
         hosts, stopping = [host, *allowed_hosts], asyncio.Event()
+        origins = KeptOrigins(library.settings.folder, allowed_origins)
         config = uvicorn.Config(
-            create_app(library, self._token, allowed_hosts=hosts, allowed_origins=allowed_origins, stopping=stopping),
+            create_app(library, self._token, allowed_hosts=hosts, allowed_origins=origins, stopping=stopping),
             ws="none",
             lifespan="off",
             workers=1,
