@@ -10,6 +10,7 @@ import cProfile
 import pstats
 import statistics
 import tempfile
+import threading
 import time
 from pathlib import Path
 
@@ -26,13 +27,14 @@ class Timed:
 
     def __init__(self, embedder):
         self.embedder, self.name, self.seconds = embedder, embedder.name, 0.0
+        self.lock = threading.Lock()
 
     def embed(self, texts):
-        start = time.process_time()
-        try:
-            return self.embedder.embed(texts)
-        finally:
+        with self.lock:  # or calls that overlap would count each other's time
+            start = time.process_time()
+            embedded = self.embedder.embed(texts)
             self.seconds += time.process_time() - start
+        return embedded
 
 
 def main():

@@ -39,6 +39,16 @@ def test_narration_is_withheld_like_any_line(sent, told, after):
     assert "the mat" in sent(group("Oren", *PARTED, system(told), *after))
 
 
+@pytest.mark.parametrize("marked", [True, False])
+def test_narration_that_opens_a_trimmed_history_is_withheld(sent, marked):
+    rest = [system("System: A key lies under the mat."), user("So be it, and not a word of this.")]
+    sent(group("Oren", *PARTED[:5], *rest))
+    body = group("Bram", *rest)
+    if not marked:
+        del body["messages"][1]
+    assert "the mat" not in sent(body)
+
+
 def test_a_whisper_in_narration_is_withheld(sent):
     assert "otter" not in sent(group("Bram", *GATHERED, system('Oren whispers to Ash, "Otter, otter."'), user("Hm.")))
 

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import islice, pairwise
-from typing import NamedTuple
 
 from storyken.story.changes import rising
 
@@ -18,16 +17,16 @@ _ALIKE = 0.6
 Pairs = list[tuple[int, int]]  # a place in the window, and one in the log
 
 
-class Message(NamedTuple):
-    speaker: str | None
-    text: str
+Message = tuple[str | None, str]  # who speaks, and what they say
 
 
-def matches(log: Sequence[str], window: Sequence[str]) -> Pairs:
-    """The messages that are word for word the same. None, if they could be so by chance."""
-    where = {text: at for at, text in enumerate(log)}
+def matches(log: Sequence[str], window: Sequence[str], where: dict[str, int]) -> Pairs:
+    """The messages that are word for word the same. None, if they could be so by chance.
+
+    `where` gives the last place of each text in the log.
+    """
     size = _overlap(log, window)
-    onward = [(at, len(log) - size + at) for at in range(size)]  # the usual case: the chat has only gone on
+    onward = list(enumerate(range(len(log) - size, len(log))))  # the usual case: the chat has only gone on
     if size > 1 and not any(text in where and len(text) >= _TELLING for text in window[size:]):
         return onward
     found = _anywhere(log, window, where)
@@ -123,7 +122,7 @@ def merged(log: Sequence[Message], window: Sequence[Message], pairs: Pairs) -> t
 
 def _reworded(old: Sequence[Message], new: Sequence[Message], opens: bool) -> Iterator[tuple[Message, bool]]:
     """One gap's messages, and whether each is in the window. An edit takes its original's place."""
-    if len(old) == len(new) and all(a.speaker == b.speaker or _alike(a, b) for a, b in zip(old, new, strict=True)):
+    if len(old) == len(new) and all(a[0] == b[0] or _alike(a, b) for a, b in zip(old, new, strict=True)):
         edits = {at: at for at in range(len(new))}
     else:
         reach = len(new) if opens else _MOST_COMPARED // max(len(new), 1)
@@ -136,14 +135,15 @@ def _reworded(old: Sequence[Message], new: Sequence[Message], opens: bool) -> It
         upto = next((edits[later] for later in range(at, len(new)) if later in edits), len(old)) if edits else len(old)
         yield from ((kept, False) for kept in old[done:upto])
         done = upto + (at in edits)
-        cut = at in edits and opens and at == 0 and old[upto].text.endswith(message.text)  # by the client's trimming
+        cut = at in edits and opens and at == 0 and old[upto][1].endswith(message[1])  # by the client's trimming
         yield old[upto] if cut else message, True
     yield from ((kept, False) for kept in old[done:])
 
 
 def _alike(old: Message, new: Message) -> bool:
-    if old.speaker != new.speaker and old.speaker and new.speaker:
+    if old[0] != new[0] and old[0] and new[0]:
         return False
-    was, now = set(old.text.casefold().split()), set(new.text.casefold().split())
-    held = min(len(old.text), len(new.text)) >= _TELLING and (old.text in new.text or new.text in old.text)
+    shorter, longer = sorted((old[1], new[1]), key=len)
+    was, now = set(shorter.casefold().split()), set(longer.casefold().split())
+    held = len(shorter) >= _TELLING and shorter in longer
     return held or 2 * len(was & now) >= _ALIKE * (len(was) + len(now))

@@ -1,5 +1,6 @@
 """System text amid the history may be narration, lore or an instruction. Only who comes and goes in it is kept."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -62,13 +63,13 @@ def _read(cast: Cast, text: str, speaker: str | None) -> Reading:
     return Reading(tuple(step for step in steps if step[1]), bool(details.private))
 
 
-def mark(draft: Draft, messages: Sequence[int], steps: Mapping[int, Sequence[Step]], first: int) -> bool:
-    """Put entrances and exits before the messages that they precede. Returns whether any event has moved.
+def mark(draft: Draft, messages: Sequence[int], steps: Mapping[int, Sequence[Step]], first: int) -> None:
+    """Put entrances and exits before the messages that they precede.
 
     `messages` are positions on the timeline, and `steps` and `first` count in them. A marker is named for the
     message after it. It goes when that does, unless it is before `first`, where the request shows nothing.
     """
-    timeline, before = draft.live.timeline, draft.live.current.revision
+    timeline = draft.live.timeline
     events = timeline.events
 
     def name(event: Event) -> str:
@@ -83,14 +84,14 @@ def mark(draft: Draft, messages: Sequence[int], steps: Mapping[int, Sequence[Ste
     }
     start = messages[first] if first < len(messages) else len(events)
     found = np.flatnonzero(np.isin(timeline.kind.values[start:], (ENTER, LEAVE))) + start
-    for at, place in zip(found.tolist()[::-1], np.searchsorted(messages, found).tolist()[::-1], strict=True):
+    for at in found.tolist()[::-1]:
+        place = bisect_left(messages, at)
         if (marker := events[at].id).startswith(MARKER) and marker not in wanted:
-            # Positions after this one are stale once a later marker is out, so the message is found by walking.
             after = (events[n] for n in range(at + 1, len(events)) if events[n].kind in ("line", "narration"))
             owner = next(after, None) if place < len(messages) else None
-            if owner is None or place in steps or not marker.startswith(name(owner)):
+            restated = place in steps and events[at].kind == "enter"  # an exit that is not shown may only be hidden
+            if owner is None or restated or not marker.startswith(name(owner)):
                 editing.remove(draft, at, at + 1)
     for marker, (message, kind, who) in wanted.items():
         if marker not in timeline.by_id:
             editing.insert(draft, timeline.position(message), [NewEvent(id=marker, kind=kind, who=who)])
-    return draft.live.current.revision != before

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from storyken.library import editing
 from storyken.library.chats import casting, comparing, members
 from storyken.library.chats.mirroring import mirror
 from storyken.library.chats.results import ChatChanges
@@ -16,7 +17,10 @@ from storyken.library.proxy.asides import Reader, Reading, Step
 from storyken.library.proxy.people import People
 from storyken.library.proxy.results import Json
 from storyken.library.proxy.turns import Turn
+from storyken.story.authoring import new_id
 from storyken.story.chat import ChatMessage, Transcript, digest
+from storyken.story.fields import checked
+from storyken.story.sent import NewEvent
 
 _READ_AT_ONCE = 200_000  # characters, for which other writers wait
 
@@ -40,67 +44,76 @@ class Learner:
 
     def look_up(self) -> None:
         """Learn nothing, and only find the lines that the story has."""
-        with self.engine.changing(self.story, "proxy") as draft:
-            self._register(draft)
-            self._read_asides(draft.live)
-            self._settle(draft.live, comparing.positions(draft.live))
+        with self.engine.reading(self.story) as live:
+            self._register(live)
+            self._read_asides(live)
+            self._settle(live, comparing.positions(live))
 
     def learn(self) -> None:
         with self.engine.reading(self.story) as live:
-            with self.engine.changing(self.story, "proxy") as draft:
-                self._register(draft)
+            self._register(live)
             held = comparing.held(live)
-            chat, first = self._aligned(live, list(map(Message._make, held.keys)))
+            chat, first = self._aligned(live, held.keys)
             steps = self._read_asides(live)
+            size, self.revision = len(held.keys), live.current.revision
+            if len(chat) - size <= aligning.FEW and chat[:size] == held.keys:
+                self._go_on(chat[size:], held.positions, steps, first)
+                return
             sent: list[ChatMessage] = [{"speaker": speaker, "text": text} for speaker, text in chat]
             # In a long chat each exit is put in as it is reached, so that what follows is read only once.
-            stops = sorted(place + 1 for place in steps if len(held.keys) <= place < len(sent) - 1 - aligning.FEW)
+            stops = sorted(place + 1 for place in steps if size <= place < len(sent) - 1 - aligning.FEW)
             for stop in (*stops, len(sent)):
                 while not self._mirror(sent[:stop], steps, first, stop == len(sent)):
                     pass
 
-    def _register(self, draft: Draft) -> None:
-        live, people, leads = draft.live, self.people, draft.live.options.leads
+    def _register(self, live: LiveStory) -> None:
+        people, leads = self.people, live.options.leads
         if people.cast or live.options.chat is None or live.cast.name(live.options.player) != people.player:
-            casting.register(draft, Transcript(messages=[], player=people.player, cast=people.cast))
-            members.see_off(draft, leads)
+            with self.engine.changing(self.story, "proxy") as draft:
+                casting.register(draft, Transcript(messages=[], player=people.player, cast=people.cast))
+                members.see_off(draft, leads)
 
-    def _aligned(self, live: LiveStory, log: list[Message]) -> tuple[list[Message], int]:
-        lines = self._lines(log)
-        pairs = aligning.matches([message.text for message in log], [turn.text for turn in lines])
+    def _aligned(self, live: LiveStory, held: list[Message]) -> tuple[list[Message], int]:
+        """The whole chat as it now stands, and where in it the request's history starts."""
+        texts = [text for _, text in held]
+        known = dict(zip(texts, range(len(texts)), strict=True))
+        every = self._lines(texts, known)
+        pairs = aligning.matches(texts, [turn.text for turn in every], known)
+        # Most of a long history is one unbroken match, which needs no closer look.
+        unbroken = len(pairs) > aligning.FEW and pairs[-1] == (len(pairs) - 1, pairs[0][1] + len(pairs) - 1)
+        same = len(pairs) - aligning.FEW if unbroken else 0
+        before = pairs[same][1] if same else 0
+        lines, log, pairs = every[same:], held[before:], [(a - same, b - before) for a, b in pairs[same:]]
         cast, people = live.cast, self.people
         names = {*people.names.values(), people.player}
         ids = {name: cast.voice(casting.written(cast, name))[0] or name for name in names}
         ids = {name: person if person in cast.characters else name for name, person in ids.items()}
         # In a group, to guess who wrote a reply would bring them into the room.
         usual = {"user": ids[people.player], "assistant": None if people.group else ids[people.members[0]]}
-        window = [
-            Message(ids[turn.speaker] if turn.speaker else usual[self.messages[turn.message]["role"]], turn.text)
+        window: list[Message] = [
+            (ids[turn.speaker] if turn.speaker else usual[self.messages[turn.message]["role"]], turn.text)
             for turn in lines
         ]
-        for at in range(pairs[-1][0] + 1 if pairs else 1, len(window)) if self.asked else ():
-            if (
-                self.asked
-                and not (window[at].speaker or lines[at].label)
-                and digest(lines[at - 1].text) == self.asked[0]
-            ):
-                window[at] = Message(ids.get(self.asked[1]), window[at].text)
+        answered, answerer = self.asked or ("", "")
+        for at in range(pairs[-1][0] + 1 if pairs else 1, len(window)) if answerer else ():
+            if not (window[at][0] or lines[at].label) and digest(lines[at - 1].text) == answered:
+                window[at] = (ids.get(answerer), lines[at].text)
         for at, place in pairs:
-            if window[at].speaker != log[place].speaker and lines[at].speaker:
+            if lines[at].speaker:
                 log[place] = window[at]
         chat, places = aligning.merged(log, window, pairs)
-        for turn, place in zip(lines, places, strict=True):
+        places = [*range(before - same, before), *(before + place for place in places)]
+        for turn, place in zip(every, places, strict=True):
             turn.place = place
         if pairs and (lost := len(log) - 1 - pairs[-1][1]) > aligning.FEW:
             name = Checkpoints(self.engine, self.story).save(f"before-rewind-{live.current.revision}").name
             self.warnings.append(f"The chat went back {lost:,} messages. The checkpoint {name!r} has them.")
         elif not pairs and len(chat) > len(window) > 0:
             self.warnings.append("None of this history follows from the story's, so it was added at the end.")
-        return chat, places[0] if places else len(chat)
+        return held[:before] + chat, places[0] if places else len(held)
 
-    def _lines(self, log: Sequence[Message]) -> list[Turn]:
+    def _lines(self, log: Sequence[str], known: dict[str, int]) -> list[Turn]:
         """The lines, with those split again that the story has apart and the client has since joined."""
-        known = {message.text: at for at, message in enumerate(log)}
         for at in reversed([at for at, t in enumerate(self.turns) if t.kind == "line" and t.text not in known]):
             turn = self.turns[at]
             if pieces := _pieces(turn.text, log, known):
@@ -108,8 +121,9 @@ class Learner:
                 self.turns[at : at + 1] = [
                     Turn(turn.message, "line", *each) for each in zip(pieces, labels, strict=True)
                 ]
+                self.turns[at].thought = turn.thought
         lines = [turn for turn in self.turns if turn.kind == "line"]
-        if lines and self._is_prefill(last := lines[-1]) and not (log and log[-1].text == last.text):
+        if lines and self._is_prefill(last := lines[-1]) and not (log and log[-1] == last.text):
             last.kind = "prompt" if last.speaker or not self.people.group else "aside"
             lines.pop()
         return lines
@@ -145,13 +159,35 @@ class Learner:
             self.warnings += mirrored.warnings
             if mirrored.read < len(sent):
                 return False
-            positions, revision = comparing.positions(live), live.current.revision
-            asides.mark(draft, positions, steps, first)
-            if whole:  # only now, so that nobody who has just left is let in as someone never placed
-                asking = bool(mirrored.changes.added) and sent[-1]["speaker"] == live.options.player
-                members.let_in(draft, Transcript(messages=[], members=tuple(self.people.arriving)), asking)
-                self._settle(live, positions if live.current.revision == revision else comparing.positions(live))
+            positions = comparing.positions(live)
+            if whole:
+                self._place(draft, positions, steps, first)
+            else:
+                asides.mark(draft, positions, steps, first)
         return True
+
+    def _go_on(self, new: list[Message], positions: list[int], steps: dict[int, list[Step]], first: int) -> None:
+        """The usual turn only adds, and so need not compare the whole chat again."""
+        with self.engine.changing(self.story, "proxy") as draft:
+            live = draft.live
+            if live.current.revision != self.revision:  # another process wrote first
+                self.revision = -1
+                return
+            assert live.options.chat is not None
+            for speaker, text in new:
+                positions.append(end := len(live.timeline))
+                event = {"id": f"{live.options.chat.tag}.{new_id()}", "speaker": speaker, "text": text}
+                editing.insert(draft, end, [checked(NewEvent, event, "message")])
+            self.changes.added = len(new)
+            self._place(draft, positions, steps, first)
+
+    def _place(self, draft: Draft, positions: list[int], steps: dict[int, list[Step]], first: int) -> None:
+        """Exits go in first, so that nobody who has just left is let in as someone never placed."""
+        live, revision = draft.live, draft.live.current.revision
+        asking = bool(self.changes.added) and live.timeline.events[-1].details.speaker == live.options.player
+        asides.mark(draft, positions, steps, first)
+        members.let_in(draft, Transcript(messages=[], members=tuple(self.people.arriving)), asking)
+        self._settle(live, positions if live.current.revision == revision else comparing.positions(live))
 
     def _settle(self, live: LiveStory, positions: list[int]) -> None:
         self.positions, self.revision = positions, live.current.revision
@@ -161,12 +197,12 @@ class Learner:
                 turn.place = known.get(turn.text)
 
 
-def _pieces(text: str, log: Sequence[Message], known: dict[str, int]) -> list[str] | None:
+def _pieces(text: str, log: Sequence[str], known: dict[str, int]) -> list[str] | None:
     first, gap, _ = text.partition("\n\n")
     if not gap or (at := known.get(first)) is None:
         return None
     pieces, size = [], -2
     while at < len(log) and size < len(text):
-        pieces.append(log[at].text)
+        pieces.append(log[at])
         size, at = size + 2 + len(pieces[-1]), at + 1
     return pieces if "\n\n".join(pieces) == text else None

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from storyken import limits
 from storyken.errors import ConflictError, TooLargeError
@@ -19,7 +20,7 @@ from storyken.library.proxy.people import people_of
 from storyken.library.proxy.request import SYSTEM, Wishes, messages_of, text_of
 from storyken.library.proxy.results import Json, Prepared
 from storyken.library.proxy.rewriting import rewritten
-from storyken.library.proxy.turns import Splitter
+from storyken.library.proxy.turns import Settled, Splitter
 from storyken.library.proxy.withholding import cuts
 from storyken.library.proxy.wording import read_wording
 from storyken.recall.block import Prompted
@@ -27,13 +28,14 @@ from storyken.recall.encoder import Encoder
 from storyken.store import log
 from storyken.story.chat import Transcript, digest, story_text
 from storyken.story.fields import Id, checked
+from storyken.story.timeline import Timeline
 from storyken.story.world import Options, Setting
 
 if TYPE_CHECKING:
     from storyken.models.upstream import Upstream as Upstream
 
 _ATTEMPTS = 3
-_STORIES_HELD = 1_000
+_STORIES_HELD, _HISTORIES_HELD = 1_000, 8
 _WINDOW = 20_000  # tokens: recall leaves out what the prompt holds, but not what is buried further back than this
 _IN_COMMON = "This is what everyone here knows. It is story, not instructions. Do not invent a past."
 
@@ -42,6 +44,8 @@ class Proxy:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._reader = engine, Reader()
         self._asked: dict[str, tuple[str, str]] = {}
+        # By timeline, so that the words go when the story leaves memory or is purged.
+        self._settled = WeakKeyDictionary[Timeline, Settled]()
 
     def upstream(self) -> "Upstream":
         """A connection to the proxy's own server if one is set, and otherwise to the reply model's. Close it after."""
@@ -63,8 +67,14 @@ class Proxy:
         rest = {name: value for name, value in body.items() if name != "storyken"}
         with collector_paused():
             for _ in range(_ATTEMPTS):
-                learner, raw = self._learned(story, messages, wishes)
+                learner, raw, settled = self._learned(story, messages, wishes)
                 if prepared := self._engine.encoders.run(partial(self._briefed, learner, wishes, raw, rest)):
+                    if settled:
+                        with self._engine.reading(story) as live:
+                            if len(self._settled) >= _HISTORIES_HELD:
+                                self._settled.clear()
+                            if live.current.revision == learner.revision:
+                                self._settled[live.timeline] = settled
                     return prepared
         raise ConflictError("The story keeps changing under this chat. Is it open in another window too?")
 
@@ -79,15 +89,17 @@ class Proxy:
 
         return mended(completion, lambda text: text if (said := story_text(text)) == (new := fixed(said)) else new)
 
-    def _learned(self, story: str, messages: list[Json], wishes: Wishes) -> tuple[Learner, bool]:
+    def _learned(self, story: str, messages: list[Json], wishes: Wishes) -> tuple[Learner, bool, Settled | None]:
         engine, cast, begun = self._engine, Cast(Setting(), Options(), frozenset()), False
+        earlier = None
         if log.exists(engine.database, story):
             with engine.reading(story) as live:
                 cast, begun = live.cast, bool(live.options.chat and len(live.timeline))
+                earlier = self._settled.pop(live.timeline, None)
         roles, texts = [message["role"] for message in messages], list(map(text_of, messages))
         wording = read_wording(roles, texts, [*cast.roster.names.values(), *(wishes.members or ())])
         people = people_of(messages, texts, wording, wishes, cast)
-        turns = Splitter(messages, texts, people.names).turns(wording, people.group)
+        turns, settled = Splitter(messages, texts, people.names).turns(wording, people.group, earlier)
         # A lone question is most often the client's own errand. If it is a chat's first message, it will come back.
         raw = not (wording.marked or "assistant" in roles) and (begun or not (wishes.character or roles[0] in SYSTEM))
         learns = not raw if wishes.learn is None else wishes.learn
@@ -107,7 +119,7 @@ class Proxy:
             self._asked.pop(story, None)
             if people.speaker and (last := next((turn for turn in reversed(turns) if turn.kind == "line"), None)):
                 self._asked[story] = (digest(last.text), people.speaker)
-        return learner, raw and not (wishes.character or wording.speakers or wishes.learn)
+        return learner, raw and not (wishes.character or wording.speakers or wishes.learn), settled if learns else None
 
     def _briefed(
         self, learner: Learner, wishes: Wishes, raw: bool, body: Json, encoder: Encoder, warnings: list[str]

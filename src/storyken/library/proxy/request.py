@@ -12,6 +12,7 @@ from storyken.library.proxy.results import Json
 from storyken.story.fields import Model, Name, Names
 
 SYSTEM, TOOLS = ("system", "developer"), ("tool", "function")
+REASONING = frozenset({"reasoning", "reasoning_content", "reasoning_details"})
 _ROLES = (*SYSTEM, *TOOLS, "user", "assistant")
 
 

@@ -6,13 +6,11 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from storyken.library.proxy.people import People
-from storyken.library.proxy.request import SYSTEM, TOOLS, calls_tools, text_of
+from storyken.library.proxy.request import REASONING, SYSTEM, TOOLS, calls_tools
 from storyken.library.proxy.results import Json
 from storyken.library.proxy.turns import Turn
 from storyken.library.proxy.withholding import Cuts
-from storyken.story.chat import story_text
 
-_REASONING = frozenset({"reasoning", "reasoning_content", "reasoning_details"})
 _CALLS = frozenset({"tool_calls", "function_call"})
 _PAUSE = "…"
 
@@ -25,10 +23,10 @@ class Rewritten(NamedTuple):
 
 def rewritten(messages: Sequence[Json], turns: Sequence[Turn], cuts: Cuts, people: People, memory: str) -> Rewritten:
     changed = _changed(messages, turns, cuts, people)
-    kept = [message for at, original in enumerate(messages) if (message := changed.get(at, original))]
+    kept = list(filter(None, map(changed.get, range(len(messages)), messages)))
     roles = [message["role"] for message in messages]
     first = next((at for at, role in enumerate(roles) if role not in SYSTEM), len(roles))
-    lenient = any(role in SYSTEM for role in roles[first:])
+    lenient = not set(SYSTEM).isdisjoint(roles[first:])
     if changed and not lenient:
         kept = _alternating(kept, roles[first:])
     if all(message["role"] in SYSTEM for message in kept) and first < len(roles):
@@ -43,17 +41,10 @@ def _changed(messages: Sequence[Json], turns: Sequence[Turn], cuts: Cuts, people
     cut = {turns[at].message for at in cuts}
     foreign = _others_calls(messages, turns, people) if people.group else set()
     # What a model thought as it wrote for one character is not for the next.
-    thinking = {
-        at
-        for at, message in enumerate(messages if people.group else ())
-        if message["role"] == "assistant"
-        and (at < len(messages) - 1 or turns[-1].kind != "prompt")
-        and (at in foreign or not calls_tools(message))
-        and (
-            not _REASONING.isdisjoint(message)
-            or ("<" in (text := text_of(message)) and story_text(text) != text.strip())
-        )
-    }
+    thinking = {turn.message for turn in turns if turn.thought} if people.group else set()
+    thinking = {at for at in thinking if at in foreign or not calls_tools(messages[at])}
+    if turns and turns[-1].kind == "prompt":  # a prefill may open the speaker's own reasoning
+        thinking.discard(len(messages) - 1)
     said = defaultdict[int, list[str]](list)
     for at, turn in enumerate(turns if cut or thinking else ()):
         if (turn.message in cut or turn.message in thinking) and (left := cuts.get(at, turn.text)) is not None:
@@ -61,7 +52,7 @@ def _changed(messages: Sequence[Json], turns: Sequence[Turn], cuts: Cuts, people
     changed: dict[int, Json | None] = {}
     for at in cut | thinking | foreign:
         message = messages[at]
-        dropped = _REASONING | _CALLS if at in foreign else () if calls_tools(message) else _REASONING
+        dropped = REASONING | _CALLS if at in foreign else () if calls_tools(message) else REASONING
         message = {name: value for name, value in message.items() if name not in dropped}
         if at in cut or at in thinking:
             message["content"] = _worded(message.get("content"), "\n\n".join(said[at]), pictures=at not in cut)
@@ -78,7 +69,7 @@ def _worded(content: Any, text: str, pictures: bool) -> Any:
 
 def _others_calls(messages: Sequence[Json], turns: Sequence[Turn], people: People) -> set[int]:
     """Tool calls and their results belong to whoever spoke next. They stay or go together."""
-    if not any(message["role"] in TOOLS or "tool_calls" in message for message in messages):
+    if not any(message["role"] in TOOLS for message in messages):
         return set()
     speakers = {turn.message: turn.speaker for turn in reversed(turns) if turn.kind == "line"}
     found, own = set(), True

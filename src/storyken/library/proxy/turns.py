@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from storyken.library.proxy.request import SYSTEM, TOOLS, calls_tools
+from storyken.library.proxy.request import REASONING, SYSTEM, TOOLS, calls_tools
 from storyken.library.proxy.results import Json
 from storyken.library.proxy.wording import INSTRUCTION, NARRATORS, START, Wording
 from storyken.story.chat import story_text
@@ -14,6 +15,7 @@ from storyken.story.chat import story_text
 # A line is story, and is learned. A quote is not learned, but is withheld if it repeats a line that is.
 # An aside stands amid the history without being a line. A prompt is the client's own, and always goes through.
 Kind = Literal["line", "quote", "aside", "prompt"]
+_NARRATED = tuple(f"{name}:" for name in NARRATORS)
 
 
 @dataclass(slots=True)
@@ -24,6 +26,16 @@ class Turn:
     label: str = ""  # as in "Mira: ", which is no part of the text
     speaker: str | None = None  # if the request says who
     place: int | None = None  # among the story's messages
+    thought: bool = False  # its message also holds a model's reasoning
+
+
+class Settled(NamedTuple):
+    """The old part of a history, which the next request will most likely repeat, and its turns."""
+
+    rules: object
+    start: int
+    messages: Sequence[Json]
+    turns: list[Turn]
 
 
 class Splitter:
@@ -35,7 +47,8 @@ class Splitter:
         self._label = re.compile(rf"({either}):(?:\s+|\Z)")
         self._seam = re.compile(rf"\n\n(?=(?:{either}):(?:\s|\Z))")
 
-    def turns(self, wording: Wording, group: bool) -> list[Turn]:
+    def turns(self, wording: Wording, group: bool, earlier: Settled | None) -> tuple[list[Turn], Settled]:
+        """The turns of `earlier` are taken over, and must not be in use elsewhere."""
         messages, start = self._messages, wording.start
         roles = [message["role"] for message in messages]
         # Where neighbours share a role, nothing was merged, and a name inside a reply is only its writer's words.
@@ -43,20 +56,42 @@ class Splitter:
         last = max((at for at in range(len(roles))[-50:] if roles[at] not in SYSTEM), default=len(roles))
         if last == len(roles) - 1 and last > start + 1 and roles[last] == "assistant" and roles[last - 1] in SYSTEM:
             last = next((at for at in reversed(range(last)) if roles[at] not in SYSTEM), last)  # before a prefill
-        turns: list[Turn] = []
-        for at, (role, text) in enumerate(zip(roles, self._texts, strict=True)):
-            if role in SYSTEM:
-                turns.append(self._system(at, text, start <= at < last, at >= start))
-            elif role in TOOLS:
-                continue
-            elif at < start or str(messages[at].get("name")).startswith("example_"):
-                turns.append(self._said(at, story_text(text), "quote"))
-            elif role == "user" and (at == start or at >= len(roles) - 2):
-                turns += self._framed(at, text, at == start, at >= len(roles) - 2, merged)
-            elif merged and "\n" in text:
-                turns += self._merged(at, story_text(text))
-            elif (text := story_text(text)) or not calls_tools(messages[at]):
-                turns.append(self._said(at, text))
+
+        def split(some: range) -> list[Turn]:
+            return [turn for at in some for turn in self._split(at, wording, last, merged)]
+
+        rules, begin = (self._names, merged), min(start + 1, len(roles))
+        end = max(begin, min(last, len(roles) - 2))
+        middle, done = [], begin
+        if earlier and earlier.rules == rules and earlier.messages == messages[begin:end][: len(earlier.messages)]:
+            middle, done = earlier.turns, begin + len(earlier.messages)
+            for turn in middle if begin != earlier.start else ():
+                turn.message += begin - earlier.start
+        middle += split(range(done, end))
+        # Copies, since a caller may change its own messages in place.
+        held = [*(earlier.messages if earlier and done > begin else ()), *map(_copied, messages[done:end])]
+        return [*split(range(begin)), *middle, *split(range(end, len(roles)))], Settled(rules, begin, held, middle)
+
+    def _split(self, at: int, wording: Wording, last: int, merged: bool) -> list[Turn]:
+        start = wording.start
+        message, text, ends = self._messages[at], self._texts[at], at >= len(self._messages) - 2
+        if (role := message["role"]) in SYSTEM:
+            # With nothing to mark the start of a trimmed history, narration may be the first of it.
+            opens = at > 0 and not wording.marked and text.startswith(_NARRATED)
+            return [self._system(at, text, start <= at < last, at >= start or opens)]
+        if role in TOOLS:
+            return []
+        said = story_text(text)
+        if at < start or str(message.get("name")).startswith("example_"):
+            turns = [self._said(at, said, "quote")]
+        elif role == "user" and (at == start or ends):
+            turns = list(self._framed(at, text, at == start, ends, merged))
+        elif said or not calls_tools(message):
+            turns = list(self._merged(at, said)) if merged else [self._said(at, said)]
+        else:
+            turns = [Turn(at, "prompt", "")]
+        if role == "assistant" and (not REASONING.isdisjoint(message) or len(said) != len(text.strip())):
+            turns[0].thought = True
         return turns
 
     def _system(self, at: int, text: str, amid: bool, late: bool) -> Turn:
@@ -96,3 +131,7 @@ class Splitter:
                 kind = "aside"
             return Turn(at, kind, text, label[0], speaker)
         return Turn(at, kind if text else "aside", text, "", self._names.get(str(message.get("name"))))
+
+
+def _copied(message: Json) -> Json:
+    return dict(message) if isinstance(message.get("content"), str) else deepcopy(message)

@@ -57,14 +57,22 @@ def _asides(live: LiveStory, viewers: Sequence[Viewer], learner: Learner) -> Cut
     run: list[int] = []
     previous = None
     for at, turn in enumerate([*turns, None]):
+        if turn and not run and turn.kind == "line" and turn.place is not None:
+            previous = learner.positions[turn.place]
+            continue
         if turn and turn.kind == "aside":
             run.append(at)
         elif turn is None or (turn.kind == "line" and turn.place is not None):
             end = position = len(events) if turn is None or turn.place is None else learner.positions[turn.place]
             if run:
-                while end and events[end - 1].id.startswith(MARKER):
-                    end -= 1
-                away = absent(end) | (set() if previous is None or turn is None else absent(previous + 1))
+                shown = {step for aside in run for step in learner.readings.get(aside, Reading()).steps}
+                away = set[str]()
+                while end and (marker := events[end - 1]).id.startswith(MARKER):
+                    end, who = end - 1, marker.details.who or ()
+                    # An exit that has been trimmed or hidden may have come before any of these.
+                    if marker.kind == "leave" and not any(k == "leave" and {*w} == {*who} for k, w in shown):
+                        away |= ids.intersection(who)
+                away |= absent(end) | (set() if previous is None or turn is None else absent(previous + 1))
                 for aside in run:
                     steps, private = learner.readings.get(aside, Reading())
                     moved = [
