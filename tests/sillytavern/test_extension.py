@@ -190,7 +190,7 @@ def test_the_panel_corrects_who_was_there(player):
     player.command("/send The gold is under the hearth.")
     player.synced()
     player.panel.locator(".storyken-toggle").click()
-    player.panel.get_by_text("counts from my last message").click()
+    player.panel.get_by_text("Backdate clicks").click()
     player.person("Tam").click()
     expect(player.person("Tam")).to_have_attribute("aria-pressed", "false")
     player.panel.locator(".storyken-toggle").click()
@@ -222,6 +222,23 @@ def test_with_the_server_down_a_group_stops_and_a_solo_chat_goes_on(player):
         player.server.start()
     assert WORD not in player.ask("Oren")
     expect(player.panel).not_to_contain_text("Cannot reach the server")
+
+
+def test_while_the_server_hangs_the_stop_button_ends_a_group_reply(player):
+    player.group(*OREN_LEAVES, activation_strategy=LIST)
+    player.synced()
+    held = []
+
+    def send_and_stop():
+        player.page.fill("#send_textarea", SECRET)
+        player.page.click("#send_but")
+        player.until(lambda: held)
+        player.page.click("#mes_stop")
+
+    with player.page.route("**/sync", lambda route: held.append(route)):
+        assert player.requests(send_and_stop) == []
+        held[0].abort()
+    assert WORD not in player.ask("Oren")
 
 
 def test_a_long_chat_shows_progress_and_only_a_group_reply_waits_for_it(player):
@@ -297,7 +314,7 @@ def test_a_solo_chat_survives_a_rename_and_stays_private_once_it_is_a_group(play
     assert player.story_id() == story
 
     player.command("/go Mira")
-    expect(player.person("Oren")).to_have_count(0)
+    player.page.wait_for_function("() => !st().groupId && st().chatMetadata.storyken?.solo")
     player.send("Still here?")
     assert player.told(story)[-1] == "What did I miss?"
 

@@ -59,24 +59,29 @@ function chip(chat, person) {
     });
 }
 
+// The block also says who is there and where there are gaps, which the panel shows in other ways.
+const memories = turn => turn.recalled.filter(({ why }) => why !== 'present' && why !== 'missed');
+
 function status({ synced, problem, turn, keptOut }) {
     if (problem) return 'Not working';
     if (!synced) return 'storyken';
     const { total, read, unindexed } = synced.progress;
     if (!synced.ready) return `Reading ${read.toLocaleString()} of ${total.toLocaleString()}`;
-    const parts = [
-        turn && `${turn.recalled.length} recalled`,
+    return joined(
+        turn && `${memories(turn).length} recalled`,
         keptOut.length && `${keptOut.length} kept out`,
         unindexed && `indexing ${unindexed.toLocaleString()}`,
-    ];
-    return parts.filter(Boolean).join(' · ') || 'Up to date';
+    ) || 'Up to date';
 }
+
+const joined = (...parts) => parts.filter(Boolean).join(' · ');
 
 const notice = (kind, symbol, text, ...actions) =>
     element('div', `storyken-notice storyken-${kind}`, icon(symbol), element('div', 'storyken-text', text), actions);
 
 function notices(chat) {
-    const { problem, turn, synced, groupId } = chat;
+    const { problem, synced, groupId } = chat;
+    const turn = chat.turn?.position < chat.sent.length ? chat.turn : null; // its message may have been deleted
     const consequence = groupId ? 'Replies in this group are stopped.' : 'Replies have no memory.';
     return [
         problem && notice('problem', 'plug-circle-xmark', `${problem} ${consequence}`, button('Retry', () => syncSoon(0))),
@@ -108,21 +113,23 @@ function details(chat) {
         update(chat);
     };
     return element('div', 'storyken-details',
-        chat.sinceEvent && checkbox('A click on a name counts from my last message', backdated, value => (backdated = value)),
-        turn ? recalled(turn) : element('div', 'storyken-quiet', 'What a character recalls shows here after their reply.'),
+        chat.sinceEvent && checkbox('Backdate clicks on names to my last message', backdated, value => (backdated = value)),
         keptOut.length && element('h4', '', 'Kept out of the request'),
         keptOut.map(([source, label]) => notice('kept', 'shield-halved', label,
             source && button('Let in', () => allow(source), { title: 'Send it to every member, whatever they missed' }))),
+        turn ? recalled(turn) : element('p', 'storyken-quiet', 'What a character recalls shows here after their reply.'),
         synced?.warnings.map(text => notice('caution', 'circle-info', text)));
 }
 
-function recalled({ name, recalled, hide, partial, tokens }) {
-    const facts = `${tokens} tokens · ${hide.length} hidden · ${partial.length} shown in part`;
+function recalled(turn) {
+    const { name, hide, partial, tokens } = turn;
+    const recalled = memories(turn);
+    const facts = joined(`${tokens} tokens`, hide.length && `${hide.length} hidden`, partial.length && `${partial.length} seen in part`);
     return [
         element('h4', '', `${name} recalled`, element('span', 'storyken-quiet', facts)),
         recalled.length
             ? element('ul', '', recalled.map(({ text, why, position }) =>
-                element('li', '', element('div', '', text), element('div', 'storyken-quiet', position === null ? why : `#${position} · ${why}`))))
+                element('li', '', element('div', '', text), element('div', 'storyken-quiet', joined(position !== null && `#${position}`, why)))))
             : element('div', 'storyken-quiet', 'Nothing beyond the recent messages.'),
     ];
 }

@@ -5,10 +5,15 @@ import { chatOptions } from './chat.js';
 import { chatCharacters, context, currentCharacter, currentGroup } from './tavern.js';
 
 const NAME_CHARACTERS = 200;
-const STORY_TYPES = [undefined, null, '', 'narrator', 'assistant_message'];
+const STORY_TYPES = ['narrator', 'assistant_message'];
 
 export const isToolCall = message => Array.isArray(message.extra?.tool_invocations);
 export const isStory = message => message.kind !== 'comment';
+
+function isNotice(message) {
+    const { type, isSmallSys } = message.extra ?? {};
+    return isToolCall(message) || isSmallSys || (type ? !STORY_TYPES.includes(type) : message.name === 'SillyTavern System');
+}
 
 /** The file of the card that wrote a saved message, if one did. A solo chat does not record it. */
 export function cardOf(message, solo) {
@@ -23,18 +28,18 @@ export function messages() {
     const { chat, name1 } = context();
     const { narrator } = chatOptions();
     const solo = soloCharacter();
+    const everyone = castCharacters().map(card => card.avatar);
     return chat.map(saved => {
         const message = { text: String(saved.mes ?? '') };
         const card = cardOf(saved, solo);
-        if (isToolCall(saved) || saved.extra?.isSmallSys || !STORY_TYPES.includes(saved.extra?.type)) {
-            return { text: '', kind: 'comment' };
-        }
+        if (isNotice(saved)) return { text: '', kind: 'comment' };
         if (saved.extra?.type === 'narrator' || (card && card === narrator)) message.kind = 'narration';
-        else Object.assign(message, { speaker: saved.name, card });
+        else Object.assign(message, { speaker: saved.name, card: card?.includes('/') ? undefined : card }); // a stock picture
         if (saved.is_system) message.hidden = true;
         // From the Presence extension, which lists cards and takes the player for granted.
-        if (saved.present?.length && Array.isArray(saved.present) && !saved.present.includes('presence_universal_tracker')) {
-            message.present = [...saved.present.filter(file => file !== narrator), name1];
+        if (Array.isArray(saved.present) && saved.present.length) {
+            const listed = saved.present.includes('presence_universal_tracker') ? everyone : saved.present;
+            message.present = [...listed.filter(file => file !== narrator), name1];
         }
         return message;
     });
