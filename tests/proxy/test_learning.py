@@ -1,4 +1,5 @@
 import copy
+import threading
 
 import pytest
 
@@ -126,3 +127,17 @@ def test_bad_input_is_refused_before_a_story_is_made(library, body, cause):
     with pytest.raises(InvalidInputError, match=cause):
         library.proxy.prepare("s", body)
     assert library.stories() == []
+
+
+def test_a_long_first_request_does_not_wait_for_embedding(library, embedder, monkeypatch):
+    embed, answered, late = embedder.embed, threading.Event(), []
+
+    def held_up(texts):
+        if any("topic" in text for text in texts):
+            late.append(answered.wait(20))
+        return embed(texts)
+
+    monkeypatch.setattr(embedder, "embed", held_up)
+    prepared = library.proxy.prepare("s", solo(*turns(*(f"{n}. {LINES[0] * 20}" for n in range(60)))))
+    answered.set()
+    assert (prepared.changes.added, all(late)) == (60, True)

@@ -144,3 +144,9 @@ def test_a_checked_reply_is_mended(ai, upstream, stream):
     assert "otter" in answer(ai, group("Bram", *PARTED), stream)
     checked = answer(ai, group("Bram", *PARTED), stream, extra_body={"storyken": {"check": True}})
     assert ("Good evening" in checked, "otter" in checked) == (True, False)
+
+
+def test_a_page_may_send_the_headers_of_an_openai_client(stranger):
+    asked = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "authorization,x-stainless-os"}
+    allowed = stranger.options("/proxy/s/v1/chat/completions", headers={"Origin": "http://tavern.test:8000", **asked})
+    assert "x-stainless-os" in allowed.headers["access-control-allow-headers"].lower()

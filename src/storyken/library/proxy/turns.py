@@ -76,6 +76,8 @@ class Splitter:
         start = wording.start
         message, text, ends = self._messages[at], self._texts[at], at >= len(self._messages) - 2
         if (role := message["role"]) in SYSTEM:
+            if at == start - 1 and (mark := START.search(text)) and (rest := text[mark.end() :].strip()):
+                return [Turn(at, "prompt", text[: mark.end()]), self._system(at, rest, True, True)]
             # With nothing to mark the start of a trimmed history, narration may be the first of it.
             opens = at > 0 and not wording.marked and text.startswith(_NARRATED)
             return [self._system(at, text, start <= at < last, at >= start or opens)]

@@ -1,5 +1,6 @@
 """What becomes of each turn of a request, as the gate has it."""
 
+import re
 from collections.abc import Sequence
 
 from storyken.knowledge.cast import Viewer
@@ -10,6 +11,7 @@ from storyken.library.proxy.asides import MARKER, Reading
 from storyken.library.proxy.learning import Learner
 from storyken.library.proxy.wording import SUMMARY
 
+_BRACKET, _CLOSING = re.compile(r"[][]"), re.compile(r"</\w*summary>", re.IGNORECASE)
 Cuts = dict[int, str | None]  # by place among the turns: what is left of its text, or None if it goes
 
 
@@ -91,17 +93,20 @@ def _asides(live: LiveStory, viewers: Sequence[Viewer], learner: Learner) -> Cut
 
 def _without_summaries(text: str) -> str:
     """A client's summary is written from the whole chat. It runs to its closing bracket, or else to the end."""
-    kept = []
-    while found := SUMMARY.search(text):
-        kept.append(text[: found.start()])
-        text, opening = text[found.end() :], found[0].strip(" \t#*")[:1]
-        end, depth = len(text), 1
-        if opening == "<" and (close := text.casefold().find("summary>", 1)) >= 0:
-            end = close + len("summary>")
-        for at, letter in enumerate(text if opening == "[" and not text.startswith("]") else ""):
-            depth += (letter == "[") - (letter == "]")
-            if depth <= 0 and text[at + 1 : at + 2] in ("", "\n"):
-                end = at + 1
-                break
-        text = text[end:]
-    return "".join([*kept, text]).strip() if kept else text
+    kept, at = [], 0
+    while found := SUMMARY.search(text, at):
+        kept.append(text[at : found.start()])
+        at = _summary_end(text, found)
+    return "".join([*kept, text[at:]]).strip() if kept else text
+
+
+def _summary_end(text: str, found: re.Match[str]) -> int:
+    opening, depth = found[0].lstrip(" \t#*")[0], 1
+    if opening == "<" and (close := _CLOSING.search(text, found.end())):
+        return close.end()
+    if opening == "[" and not text.startswith("]", found.end()):
+        for bracket in _BRACKET.finditer(text, found.end()):
+            depth += 1 if bracket[0] == "[" else -1
+            if depth <= 0 and text[bracket.end() : bracket.end() + 1] in ("", "\n"):
+                return bracket.end()
+    return len(text)

@@ -8,7 +8,7 @@ from storyken.library.proxy.request import SYSTEM
 from storyken.story.names import fold
 
 _NAME = r"([^\n\[\]{}]{1,100}?)"
-START = re.compile(r"\[Start a new (?:group )?chat\b([^\]\n]{0,4000})\]|\ALet's get started\.\Z", re.IGNORECASE)
+START = re.compile(r"\[Start a new (?:group )?chat\b([^\[\]\n]*)\]|\ALet's get started\.\Z", re.IGNORECASE)
 INSTRUCTION = re.compile(
     r"^(?:\[(?:Write (?:the|your) next reply|Continue (?:your last|the following) message)"
     r"|Ignore previous instructions\. Summarize)",
