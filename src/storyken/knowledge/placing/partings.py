@@ -13,7 +13,7 @@ from storyken.knowledge.placing.recent import (
     Leaver,
     Recent,
 )
-from storyken.knowledge.placing.saying import Said, done, holds
+from storyken.knowledge.placing.saying import Said, done, holds, said
 from storyken.story.inferred import AFTER, NOW, Move
 
 _AT_THE_DOOR = ("leaving", "sleeping", "following", "hanging_up", "farewell", "wishing", "closing", "excusing")
@@ -142,15 +142,22 @@ def _was_ordered(person: str, recent: Recent) -> bool:
             break
         if person not in event.during.here:
             continue
-        order = recent.said(event)
+        order = said(_set_off(event.text, recent), recent.moment.people)
         if order.has("clearing"):
             return person not in order.named
         if order.has("ordering", "dismissing", "releasing") and not order.has("leading"):
-            first = [m.person for m in recent.moment.people.mentions(order.words) if m.start == 0]
-            meant = order.to("ordering", "dismissing", "releasing") or order.named[:1] or first
+            meant = order.to("ordering", "dismissing", "releasing") or order.named[:1]
             # With no name, only the player's order is surely for whoever answers it.
             return person in meant if meant else not back and event.speaker == recent.moment.people.player
     return False
+
+
+def _set_off(text: str, recent: Recent) -> str:
+    """Players leave out the comma of "Oren, go keep watch"."""
+    for name in recent.moment.people.mentions(text)[:1]:
+        if name.start <= 1 and text.startswith((" go ", " can you ", " could you ", " wait ", " leave "), name.stop):
+            return f"{text[: name.stop]},{text[name.stop :]}"
+    return text
 
 
 def called_back(speaker: str, line: Said, recent: Recent) -> list[Move]:

@@ -297,14 +297,10 @@ class Outcome:
                 self.move(person, "away", why, self._when_gone(person, deed), deed.sure and not self._talks_on(deed))
 
     def _talks_on(self, deed: Deed) -> bool:
-        """One who walks away still talking, or asks something from the next room, may well hear the answer."""
-        passage = self._passage
-        if passage.ends_in_speech and pattern("drifting").search(deed.cue):
-            return True
-        later = passage.ends_in_speech or passage.sentences[-1].after_speech > passage.sentences[deed.line].after_speech
-        spoken = said(self._moment.text, self._moment.people).words.rstrip()
-        calls = later and (spoken.endswith("?") or bool(pattern("indoors").search(deed.cue)))
-        return calls or holds(spoken, "urging")
+        """One who goes on talking as they walk off, or from the next room, may well hear the answer."""
+        sentences = self._passage.sentences
+        later = self._passage.ends_in_speech or sentences[-1].after_speech > sentences[deed.line].after_speech
+        return later or holds(said(self._moment.text, self._moment.people).words, "urging")
 
     def _stays_behind(self, deed: Deed) -> bool:
         """Whether a passage ends on those who are left, and its teller is not among those who go."""

@@ -18,6 +18,7 @@ _COLLECTIVES = {"all_of_us": "we", "all_of_them": "they", "the_group": "everyone
 _WORD = re.compile(r"@(?:'s\b)?|[^\W_]+(?:-[^\W_]+)*|(?<=\w)'[a-z]+|[,;:]")
 _SENTENCE = re.compile(r"([^.!?…*()\[\]\n]+)([.!?…*()\[\]\n]*)")
 _TITLE_STOP = re.compile(r"\.(?:(?<=\bMr\.)|(?<=\bMrs\.)|(?<=\b[DS][rt]\.))")
+_WITH_THAT = re.compile(r"ith that(?= (?:s?he|I|they|@) )")
 _RIGHT = re.compile(r" right(?= (?:out|in|into|back|off)\b)")
 
 
@@ -45,7 +46,9 @@ def read(moment: Moment) -> Passage:
         if not _is_bare_action(moment):
             return Passage([], True, True)
         spans = [Span(0, len(text), "action")]
-    mentions = list(reversed(moment.people.mentions(text)))
+    # A player who writes without capitals writes names so too.
+    careless = moment.speaker and moment.speaker == moment.people.player and text.isascii() and text.islower()
+    mentions = list(reversed(moment.people.mentions(text.title() if careless else text)))
     for span in spans:
         if span.kind != "action":
             speech = last = True
@@ -86,7 +89,7 @@ def _adverbs() -> frozenset[str]:
 
 
 def _sentences(marked: str, people: Iterator[str], after_speech: bool) -> Iterator[Sentence]:
-    marked = _RIGHT.sub("", _TITLE_STOP.sub("", marked))
+    marked = _WITH_THAT.sub("ith that,", _RIGHT.sub("", _TITLE_STOP.sub("", marked)))
     marked = marked.replace("’", "'").replace("n't", " not").replace("—", ",").replace("--", ",")
     adverbs, kept = _adverbs(), words("not_adverbs")
     for body, mark in _SENTENCE.findall(marked):

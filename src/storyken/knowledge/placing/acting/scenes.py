@@ -71,14 +71,12 @@ def opening(moment: Moment, passage: Passage, actors: Actors) -> tuple[int, list
 
 def _after_a_skip(moment: Moment, passage: Passage, actors: Actors, line: int, skip: str) -> list[str]:
     """In role-play time passes for the whole company, unless the passage turns to some of them."""
-    cast = _appearing(passage, actors, line)
     if not moment.people.player:
-        return cast
+        return _appearing(passage, actors, line)
     lines = range(line, min(len(passage.sentences), line + _SCENE_SENTENCES))
     told = " ".join(passage.sentences[n].plain() for n in lines)
     sentence, past_it = passage.sentences[line], len(skip.split())
-    # "The next morning we meet" has no comma to open its clause.
-    cast += (p for s in actors.subjects(line) if s.start == past_it for p in actors.meant(line, s))
+    cast = _appearing(passage, actors, line, past_it)
     if visit := pattern("visiting").search(sentence.plain()):
         cast += actors.at(line, visit.string.count(" ", 0, visit.end()))
     cast += actors.called()
@@ -110,13 +108,15 @@ def _gone_to_bed(moment: Moment) -> list[str]:
     return by_name(moment, found)
 
 
-def _appearing(passage: Passage, actors: Actors, first: int) -> list[str]:
+def _appearing(passage: Passage, actors: Actors, first: int, opens: int = 0) -> list[str]:
+    """`opens` is where the first clause starts if no comma shows it, as in "The next morning we meet"."""
     found = list(actors.speaker)
     for line, sentence in enumerate(passage.sentences[first : first + _SCENE_SENTENCES], first):
         told, acting = sentence.words, list[str]()
         for subject in actors.subjects(line):
             real = is_real(sentence, subject.start) and told[subject.stop] not in ("had", "would", "'d")
-            if subject.main and real and words("absence").isdisjoint(told[subject.stop : subject.stop + 2]):
+            main = subject.main or (line, subject.start) == (first, opens)
+            if main and real and words("absence").isdisjoint(told[subject.stop : subject.stop + 2]):
                 acting += actors.meant(line, subject)
         for n in range(1, len(told)) if acting else ():
             if told[n - 1] in words("meeting") and (told[n] in (NAME, "you", "me", "him")):

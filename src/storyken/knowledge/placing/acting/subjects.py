@@ -89,7 +89,12 @@ def _subjects(sentence: Sentence) -> Iterator[Subject]:
             if said[stop] in ("but", "except") and _head(sentence, stop + 1) is not None:
                 besides = _listed(sentence, stop + 1)
                 stop = besides[-1] + 1
-        if not n or _verb_like(said[stop]) or said[head] in _NOMINATIVE - {"you", "everyone"}:
+        if (
+            not n
+            or _verb_like(said[stop])
+            or (main and len(heads) > 1 and said[stop].isalpha())
+            or said[head] in _NOMINATIVE - {"you", "everyone"}
+        ):
             yield Subject(n, stop, tuple(heads), main, tuple(besides))
         n = stop
 
@@ -143,7 +148,16 @@ class Actors:
             return self._one(line, n, word, besides)
         if word in ("we", "they", "everyone", "everybody", "others"):
             return tuple(person for person in self._several(line, n, word) if person not in besides)
-        return ()
+        return self.speaker if self._is_epithet(line, n) else ()
+
+    def _is_epithet(self, line: int, n: int) -> bool:
+        """A character's own message that opens with "The old soldier", and never names them, means them by it."""
+        first, moment = self._sentences[0], self._moment
+        if line or not self.speaker or moment.people.player in (None, moment.speaker) or first.words[0] != "the":
+            return False
+        if n < 2 or not _is_stranger(first.words[n]) or [s.heads for s in self.subjects(0)[:1]] != [(n,)]:
+            return False
+        return not any(moment.speaker in s.names.values() or "i" in s.words for s in self._sentences)
 
     def there(self) -> list[str]:
         """Everyone here, by name."""
@@ -203,6 +217,11 @@ class Actors:
             first_person = first_person or word == "i"
             if head in sentence.names and fits(sentence.names[head]):
                 return (sentence.names[head],)
+            if sentence is self._sentences[0] and self._is_epithet(0, head) and all(map(fits, self.speaker)):
+                return self.speaker
+            # In "The guards seize Oren and haul him off", an object is not its own subject.
+            if self._sentences[line].words[n] == "him" and sentence is self._sentences[line]:
+                continue
             if word != NAME and word not in _NOMINATIVE and word not in words("women" if pronoun == "he" else "men"):
                 return ()
         if first_person or "i" in self._sentences[line].words or self._moment.speaker == self._moment.people.player:
