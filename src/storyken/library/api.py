@@ -9,6 +9,7 @@ from storyken.library.library import Library, open
 from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.minds import MindInfo
 from storyken.library.outcomes import Created, Diagnosis, SetupCheck
+from storyken.library.proxy.results import Prepared
 from storyken.library.replying import Reply, Replying
 from storyken.library.results import (
     Added,
@@ -79,6 +80,7 @@ __all__ = [
     "Moved",
     "NewEvent",
     "NewPart",
+    "Prepared",
     "Prompt",
     "Proof",
     "Purged",
