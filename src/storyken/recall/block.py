@@ -9,13 +9,16 @@ from storyken.recall.compose import Chosen, FromMind, Page, Request, offered
 from storyken.recall.context import Item, inert, rules
 from storyken.recall.corpus import Corpus
 from storyken.recall.entries import Catalogue
-from storyken.recall.offers import Offer
+from storyken.recall.offers import Offer, offer
 from storyken.recall.query import Query
 from storyken.recall.ranking import method
 from storyken.story.events import ENTER, LEAVE, NARRATION
 
 _CHARACTERS_A_TOKEN, _MESSAGE_TOKENS = 3, 8  # on the dear side, since to repeat a message is better than to lose one
 _MOMENTS_SHARE = 0.5
+_AWAY = offer(
+    "recent", Item("gap", None, "<gap>You have missed what happened since. Go on from where you are.</gap>"), "missed"
+)
 
 
 class Prompted(NamedTuple):
@@ -36,7 +39,7 @@ def compose_block(
     def lacking(offers: list[Offer]) -> list[Offer]:
         return [o for o in offers if (o.section, o.item.kind) != ("you", "character") and not prompted.item(o.item)]
 
-    needed = [*unshown, *lacking(needed), *([history.missed()] if viewpoint.away else [])]
+    needed = [*unshown, *lacking(needed), *([_AWAY] if viewpoint.away else [])]
     request = request._replace(turns=0, without=request.without | shown)
     page = Page(corpus, request, [*needed, *lacking(welcome)], _rules(viewpoint))
     rest = budget - int(budget * _MOMENTS_SHARE)
