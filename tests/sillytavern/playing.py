@@ -5,13 +5,15 @@ from itertools import count
 
 from playwright.sync_api import expect
 
-_IDLE = "() => !tavern.isGenerating() && st().swipe.state() === 'none'"
+_IDLE = "() => !tavern.isGenerating() && !tavern.isChatSaving && st().swipe.state() === 'none'"
 _HELPERS = """async () => {
     window.st = () => SillyTavern.getContext();
     window.tavern = await import('/script.js');
     window.groups = await import('/scripts/group-chats.js');
     window.post = (path, body) =>
         fetch(path, { method: 'POST', headers: st().getRequestHeaders(), body: JSON.stringify(body) });
+    // SillyTavern refuses to leave a chat while it is saving one.
+    window.saved = async () => { while (tavern.isChatSaving) await new Promise(done => setTimeout(done, 20)) };
     await new Promise(ready => st().eventSource.once(st().eventTypes.APP_READY, ready));
 }"""
 LIST, MANUAL = 1, 2  # who replies in a group
@@ -32,7 +34,7 @@ class Player:
         return self.page.evaluate(function, argument)
 
     def command(self, script):
-        self.js("async script => void await st().executeSlashCommandsWithOptions(script)", script)
+        self.js("async script => { await saved(); await st().executeSlashCommandsWithOptions(script) }", script)
         self.page.wait_for_function(_IDLE)
 
     def create(self, name, **fields):
@@ -47,6 +49,7 @@ class Player:
             const { id } = await (await post('/api/groups/create', group)).json();
             await post('/api/chats/group/save', { id: group.chat_id, chat });
             await st().getCharacters();
+            await saved();
             await groups.openGroupById(id);
         }"""
         self.js(script, [group | {"activation_strategy": MANUAL} | options, _chat(lines)])
@@ -54,6 +57,7 @@ class Player:
     def solo(self, name, *lines):
         script = """async ([name, file, chat]) => {
             await post('/api/chats/save', { ch_name: name, avatar_url: `${name}.png`, file_name: file, chat });
+            await saved();
             await st().selectCharacterById(st().characters.findIndex(card => card.name === name));
             await st().openCharacterChat(file);
         }"""

@@ -135,6 +135,12 @@ def test_a_swipe_an_edit_a_deletion_and_a_branch_each_leave_memory_right(player)
     assert player.told() == [*told, "leave", "Hush now.", "A branch begins."]
     assert player.told(trunk) == [*told, "leave", "Hush now.", "We ride at dawn."]
 
+    branch = player.story_id()
+    player.command("/checkpoint-create mesId=4 Earlier | /checkpoint-go 4")
+    player.until(lambda: player.story_id() != branch)
+    player.synced()
+    assert player.told() == [*told, "leave"]
+
 
 def test_a_marker_stays_after_a_reply_that_is_regenerated_or_continued(player):
     player.group(*OPENING, ("Ash", "Mira, any news?"), activation_strategy=0)
@@ -176,6 +182,20 @@ def test_the_summary_and_other_features_are_kept_out_of_a_group_request_and_rest
     assert "saffron" in player.ask("Oren")
     player.page.locator("#storyken-options button").dispatch_event("click")
     player.panel.locator(".storyken-toggle").click()
+
+
+def test_a_quiet_prompt_in_the_middle_of_a_request_does_not_let_the_summary_in(player):
+    player.group(*OREN_MISSES)
+    player.js(f"() => {{ $('#memory_contents').val('{WORD}').trigger('input') }}")
+    player.js("""() => {
+        const vectors = vectors_rearrangeChat;
+        vectors_rearrangeChat = () => {
+            vectors_rearrangeChat = vectors;
+            return st().generateQuietPrompt({ quietPrompt: 'Mood?' });
+        };
+    }""")
+    quiet, oren = player.requests(lambda: player.command("/trigger await=true Oren"))
+    assert ("Mood?" in quiet, WORD in quiet, WORD in oren) == (True, False, False)
 
 
 def test_the_panel_corrects_who_was_there(player):

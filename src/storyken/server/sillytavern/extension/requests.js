@@ -7,17 +7,18 @@ import { context, currentCharacter, on } from './tavern.js';
 const IN_CHAT = 1;
 const DEPTH = 1; // just before the latest message
 
-// A stack, since a script may ask for a quiet prompt while another is being built.
+// A script may ask for a quiet prompt while another is being built. The two share their injections and macros, and
+// cannot be told apart, so while they overlap neither gets memory or history from those.
 const requests = [];
+const BLANK = { shown: [], withheld: [], memory: '' };
+let overlapping = false;
+const current = () => (overlapping ? BLANK : requests.at(-1));
 let shield = null;
 let drafting = false;
 let sending = false;
 
 export function watchRequests() {
-    on('GROUP_MEMBER_DRAFTED', () => {
-        endRequests();
-        drafting = true;
-    });
+    on('GROUP_MEMBER_DRAFTED', () => (drafting = true));
     on('GROUP_WRAPPER_FINISHED', () => {
         endRequests();
         drafting = false;
@@ -44,9 +45,10 @@ const sweep = () => shield?.withholdInjections();
 function started(_type, _options, dryRun) {
     if (dryRun || !drafting || chatOptions().off) return;
     sending = false;
-    requests.push({ shown: [], withheld: [], memory: '' });
+    if (requests.push(BLANK) > 1) overlapping = true;
+    inject();
     if (shield || currentCharacter()?.avatar === chatOptions().narrator) return;
-    shield = new Shield(() => (sending ? null : requests.at(-1)));
+    shield = new Shield(() => (sending ? null : current()));
     shield.raise();
 }
 
@@ -72,14 +74,15 @@ function completed(data, dryRun) {
 
 export function endRequests({ onlyLatest = false } = {}) {
     requests.length = onlyLatest ? Math.max(0, requests.length - 1) : 0;
-    inject();
     if (requests.length) return;
+    overlapping = false;
+    inject();
     shield?.lower();
     shield = null;
 }
 
 function inject() {
     // SillyTavern would run any macro in the story's text, so a zero-width space parts the braces.
-    const memory = (requests.at(-1)?.memory ?? '').replace(/\{(?=\{)/g, '{\u200b');
+    const memory = (current()?.memory ?? '').replace(/\{(?=\{)/g, '{\u200b');
     context().setExtensionPrompt('storyken', memory, IN_CHAT, DEPTH);
 }
