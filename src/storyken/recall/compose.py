@@ -10,7 +10,7 @@ from storyken.recall.context import Item, SectionName, inert, rules
 from storyken.recall.corpus import Corpus
 from storyken.recall.entries import Catalogue
 from storyken.recall.offers import Offer, from_memory, from_setting, offer
-from storyken.recall.query import Query, after
+from storyken.recall.query import Query, after, stored
 from storyken.recall.ranking import Method, method, rank
 
 _QUERY_TURNS, _QUERY_PASSAGES = 2, 6
@@ -48,6 +48,8 @@ def offered(
     first = max(history.turns_back(corpus, _QUERY_TURNS), corpus.count - _QUERY_PASSAGES)
     earlier = corpus.text[first:][::-1].tolist()
     said = [request.message, *(corpus.index.texts.values[text] for text in earlier)]
+    if earlier and not request.message.strip():  # then the latest passage is what is being answered
+        query = stored(earlier.pop(0), corpus.index)
     query = after(query, earlier, corpus.index)
     speaker = request.speaker if request.message else None
     needed, welcome = from_setting(corpus.viewpoint, catalogue, query, said, speaker)

@@ -51,6 +51,23 @@ def ask(text: str, encoder: Encoder) -> Query:
     )
 
 
+def stored(number: int, index: Index) -> Query:
+    """A text of the story as the query. Its vectors are already in the index."""
+    terms, encoder = index.terms([number])[:-1], index.encoder
+    firsts = np.sort(np.unique(terms, return_index=True)[1])
+    legible = bool(encoder.width) and not index.traits.values[number] & UNREAD
+    return Query(
+        terms=terms[firsts],
+        own=len(firsts),
+        emphasis=np.ones(len(firsts)),
+        pairs=words.pairs(terms),
+        meaning=bits.unpacked(index.meaning.rows([number]))[0] if legible else None,
+        vectors=bits.unpacked(index.words([number])[firsts]) if legible and encoder.has_word_vectors else None,
+        asks_when=words.asks_when(index.texts.values[number]),
+        unread=bool(encoder.width and len(terms) and not legible),
+    )
+
+
 def after(query: Query, earlier: Sequence[int], index: Index) -> Query:
     """The query with the texts that came just before it, latest first. Their vectors are already in the index."""
     if not earlier:
