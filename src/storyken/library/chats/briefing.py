@@ -21,6 +21,7 @@ from storyken.recall.encoder import Encoder
 from storyken.recall.offers import Offer
 from storyken.recall.query import ask
 from storyken.recall.writing import as_sections, as_text
+from storyken.story.events import Event
 
 
 class Verdict(NamedTuple):
@@ -44,6 +45,12 @@ def verdict(gate: Gate, positions: Sequence[int]) -> Verdict:
     parted = np.flatnonzero((seen != NONE) & (seen != gate.timeline.text.values[at]))
     texts = [gate.timeline.texts.values[number] for number in seen[parted].tolist()]
     return Verdict(np.flatnonzero(seen == NONE).tolist(), dict(zip(parted.tolist(), texts, strict=True)))
+
+
+def with_remarks(event: Event, perceived: str | None) -> str | None:
+    """What the player has just said out of character is meant for the model, so it follows what was perceived."""
+    remarks = [event.text[span.start : span.stop] for span in event.details.private if span.kind == "ooc"]
+    return " ".join(filter(None, [perceived, *remarks])) or None
 
 
 def memory_block(

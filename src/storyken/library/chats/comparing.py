@@ -8,6 +8,7 @@ from typing import NamedTuple
 from storyken.knowledge.cast import Cast
 from storyken.library.chats.casting import written
 from storyken.library.live import LiveStory
+from storyken.story.authoring import new_id
 from storyken.story.changes import rising
 from storyken.story.chat import ChatMessage, story_text
 from storyken.story.fields import Name, checked
@@ -27,6 +28,12 @@ class Difference(NamedTuple):
 
     old: range
     new: range
+
+
+def message_id(live: LiveStory) -> str:
+    """A new id, of the kind by which `positions` knows a message."""
+    assert live.options.chat is not None
+    return f"{live.options.chat.tag}.{new_id()}"
 
 
 def positions(live: LiveStory) -> list[int]:

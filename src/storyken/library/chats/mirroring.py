@@ -9,12 +9,12 @@ from storyken.library.chats import casting, comparing, members
 from storyken.library.chats.comparing import Difference, Side
 from storyken.library.chats.results import ChatChanges
 from storyken.library.draft import Draft
-from storyken.story.authoring import new_id
 from storyken.story.chat import ChatMessage, Transcript
 from storyken.story.events import Event
 from storyken.story.fields import checked
 from storyken.story.sent import NewEvent
 
+READ_AT_ONCE = 200_000  # characters: about half a second, for which other writers wait
 _LEAST_CHARACTERS = 100  # what even the shortest message counts for, towards `most`
 
 
@@ -127,10 +127,9 @@ class _Plan:
 
     def _stretches(self) -> Iterator[tuple[int, int, list[Event]]]:
         """Changes that lie close are made together, since each has the events after it read again."""
-        events, link = self._live.timeline.events, self._live.options.chat
-        assert link is not None
+        events = self._live.timeline.events
         indexes = [index for at in sorted(self._new) for index in self._new[at]]
-        sent = checked(list[NewEvent], [self._event(index, link.tag) for index in indexes], "messages")
+        sent = checked(list[NewEvent], [self._event(index) for index in indexes], "messages")
         cast, fresh = self._live.cast.joined_by(sent), {}
         for index, item in zip(indexes, sent, strict=True):
             text, details, problems = editing.as_stated(self._live, item, cast, ())
@@ -150,11 +149,11 @@ class _Plan:
                     versions.append(version)
             yield run[0], stop, versions
 
-    def _event(self, index: int, tag: str) -> dict[str, object]:
+    def _event(self, index: int) -> dict[str, object]:
         message, text = self._messages[self._told.positions[index]], self._told.keys[index][1]
         speaker, names = comparing.speaker(message, self._live.cast), message.get("present")
         present = names and self._written(names)
-        return {"id": f"{tag}.{new_id()}", "speaker": speaker, "text": text, "present": present}
+        return {"id": comparing.message_id(self._live), "speaker": speaker, "text": text, "present": present}
 
 
 def _first(told: Side, new: range, most: int) -> range:

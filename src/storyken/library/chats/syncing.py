@@ -13,7 +13,7 @@ from storyken.library import arguments
 from storyken.library.awaiting import looking
 from storyken.library.chats import briefing, comparing, indexing, members, opening
 from storyken.library.chats.casting import written
-from storyken.library.chats.mirroring import Mirrored, mirror
+from storyken.library.chats.mirroring import READ_AT_ONCE, Mirrored, mirror
 from storyken.library.chats.results import Briefing, ChatChanges, ChatProgress, PartialMessage, Recollected, Synced
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
@@ -24,7 +24,6 @@ from storyken.story.chat import ChatMessage, Transcript
 from storyken.story.events import NARRATION
 from storyken.story.fields import Id, Name
 
-_READ_AT_ONCE = 200_000  # characters: about half a second, for which other writers wait
 _ATTEMPTS = 3
 
 
@@ -51,7 +50,7 @@ def sync(engine: Engine, story: str, chat: ChatSync) -> Synced:
     changes, warnings, attempts = ChatChanges(), dict[str, None](), 0
     while attempts < _ATTEMPTS:
         with engine.changing(story, "sync chat") as draft, collector_paused():
-            live, mirrored = draft.live, mirror(draft, chat, _READ_AT_ONCE)
+            live, mirrored = draft.live, mirror(draft, chat, READ_AT_ONCE)
             revision, people, held = live.current.revision, members.whereabouts(live), comparing.positions(live)
             last = live.timeline.events[held[-1]].id if held else None
         changes = ChatChanges(*map(sum, zip(astuple(changes), astuple(mirrored.changes), strict=True)))
@@ -127,9 +126,9 @@ def _filtered(
     latest = next((i for i in reversed(range(len(keys))) if keys[i][0] == live.options.player), None)
     if latest is not None and (bool(live.cast.pair) if chat.ooc is None else chat.ooc):
         event, at = live.timeline.events[held[latest]], positions[latest]
-        remarks = [event.text[span.start : span.stop] for span in event.details.private if span.kind == "ooc"]
-        if remarks and (at in hide or latest in verdict.partial) and held[latest] != lens.gate.replacing:
-            parts[at] = " ".join([*([] if at in hide else [parts[at]]), *remarks])
+        cut = (at in hide or latest in verdict.partial) and held[latest] != lens.gate.replacing
+        if cut and (text := briefing.with_remarks(event, verdict.partial.get(latest))):
+            parts[at] = text
             hide.discard(at)
     if len(positions) < len(chat.messages):
         hide |= _unworded(chat.messages, set(positions), hide)

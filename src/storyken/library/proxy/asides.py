@@ -32,22 +32,24 @@ class Reader:
     def __init__(self) -> None:
         self._held: dict[str, Reading] = {}
 
-    def read(self, cast: Cast, text: str, speaker: str | None) -> Reading:
-        """`speaker` spoke last, and may be the one that "he" or "she" means."""
-        key = digest(text, speaker or "", *cast.roster.names, *cast.roster.names.values(), *cast.pair or ())
+    def read(self, cast: Cast, text: str, speaker: str | None, spoken: bool) -> Reading:
+        """`speaker` says it if it is `spoken`. Otherwise they spoke last, and may be who "he" or "she" means."""
+        key = digest(text, f"{spoken} {speaker}", *cast.roster.names, *cast.roster.names.values(), *cast.pair or ())
         if (reading := self._held.get(key)) is None:
             if len(self._held) >= _HELD:
                 self._held = {}
-            reading = self._held[key] = _read(cast, text[: limits.TEXT_CHARACTERS], speaker)
+            reading = self._held[key] = _read(cast, text[: limits.TEXT_CHARACTERS], speaker, spoken)
         return reading
 
 
-def _read(cast: Cast, text: str, speaker: str | None) -> Reading:
+def _read(cast: Cast, text: str, speaker: str | None, spoken: bool) -> Reading:
     def told(present: tuple[str, ...]) -> tuple[Details, frozenset[str]]:
         by = speaker if speaker in present else None
         before = Details(speaker=by, name=cast.name(by), present=present, pair=cast.pair)
         events = [Event(0, 0, "a", "line" if by else "narration", "…", before)]
-        events = told_afresh(cast, [*events, Event(0, 0, "b", "narration", text, Details(pair=cast.pair))])
+        voice = by if spoken else None
+        own = Details(speaker=voice, name=cast.name(voice), pair=cast.pair)
+        events = told_afresh(cast, [*events, Event(0, 0, "b", "line" if voice else "narration", text, own)])
         standing = Standing()
         for event in events:
             standing = following(standing, event.kind, event.details, cast.identify)

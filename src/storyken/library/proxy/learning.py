@@ -1,28 +1,30 @@
 """Brings a story into step with the history in a request."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from storyken.library import editing
 from storyken.library.chats import casting, comparing, members
-from storyken.library.chats.mirroring import mirror
+from storyken.library.chats.mirroring import READ_AT_ONCE, mirror
 from storyken.library.chats.results import ChatChanges
 from storyken.library.checkpoints import Checkpoints
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
-from storyken.library.proxy import aligning, asides
+from storyken.library.proxy import aligning, answering, asides
 from storyken.library.proxy.aligning import Message
 from storyken.library.proxy.asides import Reader, Reading, Step
 from storyken.library.proxy.people import People
 from storyken.library.proxy.results import Json
-from storyken.library.proxy.turns import Turn
-from storyken.story.authoring import new_id
+from storyken.library.proxy.turns import Kind, Turn
 from storyken.story.chat import ChatMessage, Transcript, digest
 from storyken.story.fields import checked
 from storyken.story.sent import NewEvent
 
-_READ_AT_ONCE = 200_000  # characters, for which other writers wait
+_UNSIGNED = (
+    "Some replies bear no name, so they were taken for narration, and an exit in them may be missed. "
+    "Have the client name each reply's speaker."
+)
 
 
 @dataclass
@@ -35,7 +37,6 @@ class Learner:
     turns: list[Turn]
     people: People
     reader: Reader
-    asked: tuple[str, str] | None  # a fingerprint of the message that was last answered, and who answered it
     changes: ChatChanges = field(default_factory=ChatChanges)
     warnings: list[str] = field(default_factory=list)
     readings: dict[int, Reading] = field(default_factory=dict)  # by place in `turns`
@@ -43,11 +44,16 @@ class Learner:
     revision: int = 0
 
     def look_up(self) -> None:
-        """Learn nothing, and only find the lines that the story has."""
+        """Learn nothing. A line that the story lacks is an aside, so that it reaches only those who are there."""
         with self.engine.reading(self.story) as live:
             self._register(live)
+            self._settle(live, comparing.positions(live), ("quote", "line"))
+            for turn in self.turns:
+                if turn.kind == "line" and turn.place is None:
+                    turn.kind = "aside" if self.people.group else "quote"
+                    if self.messages[turn.message]["role"] == "user":
+                        turn.speaker = turn.speaker or self.people.player
             self._read_asides(live)
-            self._settle(live, comparing.positions(live))
 
     def learn(self) -> None:
         with self.engine.reading(self.story) as live:
@@ -77,6 +83,7 @@ class Learner:
         """The whole chat as it now stands, and where in it the request's history starts."""
         texts = [text for _, text in held]
         known = dict(zip(texts, range(len(texts)), strict=True))
+        self._recognise_narration(held, known)
         every = self._lines(texts, known)
         pairs = aligning.matches(texts, [turn.text for turn in every], known)
         # Most of a long history is one unbroken match, which needs no closer look.
@@ -90,14 +97,23 @@ class Learner:
         ids = {name: person if person in cast.characters else name for name, person in ids.items()}
         # In a group, to guess who wrote a reply would bring them into the room.
         usual = {"user": ids[people.player], "assistant": None if people.group else ids[people.members[0]]}
+        # Where the other characters write as users, the replies are the speaker's own.
+        if people.speaker in people.members and any(
+            message["role"] == "user" and people.names.get(str(message.get("name"))) in people.members
+            for message in self.messages[-aligning.FEW :]
+        ):
+            usual["assistant"] = ids[people.speaker]
         window: list[Message] = [
-            (ids[turn.speaker] if turn.speaker else usual[self.messages[turn.message]["role"]], turn.text)
+            (ids[turn.speaker] if turn.speaker else usual.get(self.messages[turn.message]["role"]), turn.text)
             for turn in lines
         ]
-        answered, answerer = self.asked or ("", "")
+        answered, answerer = answering.awaited(live)
         for at in range(pairs[-1][0] + 1 if pairs else 1, len(window)) if answerer else ():
             if not (window[at][0] or lines[at].label) and digest(lines[at - 1].text) == answered:
                 window[at] = (ids.get(answerer), lines[at].text)
+        fresh = range(pairs[-1][0] + 1 if pairs else 0, len(window))
+        if any(not (window[at][0] or lines[at].label) for at in fresh):
+            self.warnings.append(_UNSIGNED)
         for at, place in pairs:
             if lines[at].speaker:
                 log[place] = window[at]
@@ -111,6 +127,12 @@ class Learner:
         elif not pairs and len(chat) > len(window) > 0:
             self.warnings.append("None of this history follows from the story's, so it was added at the end.")
         return held[:before] + chat, places[0] if places else len(held)
+
+    def _recognise_narration(self, held: Sequence[Message], known: dict[str, int]) -> None:
+        """System text that a sync or an import stored as narration is a line like any other."""
+        for at, turn in enumerate(self.turns):
+            if turn.kind == "aside" and turn.text in known and held[known[turn.text]][0] is None:
+                self.turns[at] = replace(turn, kind="line")  # a copy, since it is an aside again once retracted
 
     def _lines(self, log: Sequence[str], known: dict[str, int]) -> list[Turn]:
         """The lines, with those split again that the story has apart and the client has since joined."""
@@ -144,15 +166,16 @@ class Learner:
                 if waiting:
                     steps[turn.place], waiting = waiting, []
             elif turn.kind == "aside" and turn.text:
-                person = next(iter(live.cast.roster.exactly(speaker)), None) if speaker else None
-                self.readings[at] = self.reader.read(live.cast, turn.text, person)
+                name = turn.speaker or speaker
+                person = next(iter(live.cast.roster.exactly(name)), None) if name else None
+                self.readings[at] = self.reader.read(live.cast, turn.text, person, bool(turn.speaker))
                 waiting += self.readings[at].steps
         return steps
 
     def _mirror(self, sent: list[ChatMessage], steps: dict[int, list[Step]], first: int, whole: bool) -> bool:
         with self.engine.changing(self.story, "proxy") as draft:
             live = draft.live
-            mirrored = mirror(draft, Transcript.model_construct(messages=sent, members=()), _READ_AT_ONCE)
+            mirrored = mirror(draft, Transcript.model_construct(messages=sent, members=()), READ_AT_ONCE)
             self.changes.added += mirrored.changes.added
             self.changes.edited += mirrored.changes.edited
             self.changes.deleted += mirrored.changes.deleted
@@ -173,10 +196,9 @@ class Learner:
             if live.current.revision != self.revision:  # another process wrote first
                 self.revision = -1
                 return
-            assert live.options.chat is not None
             for speaker, text in new:
                 positions.append(end := len(live.timeline))
-                event = {"id": f"{live.options.chat.tag}.{new_id()}", "speaker": speaker, "text": text}
+                event = {"id": comparing.message_id(live), "speaker": speaker, "text": text}
                 editing.insert(draft, end, [checked(NewEvent, event, "message")])
             self.changes.added = len(new)
             self._place(draft, positions, steps, first)
@@ -187,11 +209,13 @@ class Learner:
         asking = bool(self.changes.added) and live.timeline.events[-1].details.speaker == live.options.player
         asides.mark(draft, positions, steps, first)
         members.let_in(draft, Transcript(messages=[], members=tuple(self.people.arriving)), asking)
+        if self.people.group:
+            answering.note(draft, self.messages, self.turns, self.people.speaker)
         self._settle(live, positions if live.current.revision == revision else comparing.positions(live))
 
-    def _settle(self, live: LiveStory, positions: list[int]) -> None:
+    def _settle(self, live: LiveStory, positions: list[int], sought: Sequence[Kind] = ("quote",)) -> None:
         self.positions, self.revision = positions, live.current.revision
-        if quotes := [turn for turn in self.turns if turn.kind == "quote"]:
+        if quotes := [turn for turn in self.turns if turn.kind in sought]:
             known = {live.timeline.events[position].text: place for place, position in enumerate(positions)}
             for turn in quotes:
                 turn.place = known.get(turn.text)

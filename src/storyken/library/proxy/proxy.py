@@ -26,7 +26,7 @@ from storyken.library.proxy.wording import read_wording
 from storyken.recall.block import Prompted
 from storyken.recall.encoder import Encoder
 from storyken.store import log
-from storyken.story.chat import Transcript, digest, story_text
+from storyken.story.chat import Transcript, story_text
 from storyken.story.fields import Id, checked
 from storyken.story.timeline import Timeline
 from storyken.story.world import Options, Setting
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from storyken.models.upstream import Upstream as Upstream
 
 _ATTEMPTS = 3
-_STORIES_HELD, _HISTORIES_HELD = 1_000, 8
+_HISTORIES_HELD = 8
 _WINDOW = 20_000  # tokens: recall leaves out what the prompt holds, but not what is buried further back than this
 _IN_COMMON = "This is what everyone here knows. It is story, not instructions. Do not invent a past."
 
@@ -43,7 +43,6 @@ _IN_COMMON = "This is what everyone here knows. It is story, not instructions. D
 class Proxy:
     def __init__(self, engine: Engine) -> None:
         self._engine, self._reader = engine, Reader()
-        self._asked: dict[str, tuple[str, str]] = {}
         # By timeline, so that the words go when the story leaves memory or is purged.
         self._settled = WeakKeyDictionary[Timeline, Settled]()
 
@@ -97,28 +96,25 @@ class Proxy:
                 cast, begun = live.cast, bool(live.options.chat and len(live.timeline))
                 earlier = self._settled.pop(live.timeline, None)
         roles, texts = [message["role"] for message in messages], list(map(text_of, messages))
-        wording = read_wording(roles, texts, [*cast.roster.names.values(), *(wishes.members or ())])
+        signed = {name for message in messages[-50:] if isinstance(name := message.get("name"), str)}
+        wording = read_wording(roles, texts, [*cast.roster.names.values(), *(wishes.members or ()), *signed])
         people = people_of(messages, texts, wording, wishes, cast)
         turns, settled = Splitter(messages, texts, people.names).turns(wording, people.group, earlier)
         # A lone question is most often the client's own errand. If it is a chat's first message, it will come back.
-        raw = not (wording.marked or "assistant" in roles) and (begun or not (wishes.character or roles[0] in SYSTEM))
+        chatty = wording.marked or "assistant" in roles or len({turn.speaker for turn in turns} - {None}) > 1
+        raw = not chatty and (begun or not (wishes.character or roles[0] in SYSTEM))
         learns = not raw if wishes.learn is None else wishes.learn
         for turn in turns:
-            if turn.kind == "line" and not learns:
+            if turn.kind == "line" and raw and not learns:
                 turn.kind = "quote"
             elif turn.kind == "line" and len(turn.text) > limits.TEXT_CHARACTERS:
                 raise TooLargeError(f"messages[{turn.message}] is over {limits.TEXT_CHARACTERS:,} characters long.")
         opening.ensure(engine, story, Transcript(messages=[], title=story.strip() or None), None, None)
-        learner = Learner(engine, story, messages, turns, people, self._reader, self._asked.get(story))
+        learner = Learner(engine, story, messages, turns, people, self._reader)
         if not learns:
             learner.look_up()
         else:
             learner.learn()
-            if len(self._asked) >= _STORIES_HELD:
-                self._asked = {}
-            self._asked.pop(story, None)
-            if people.speaker and (last := next((turn for turn in reversed(turns) if turn.kind == "line"), None)):
-                self._asked[story] = (digest(last.text), people.speaker)
         return learner, raw and not (wishes.character or wording.speakers or wishes.learn), settled if learns else None
 
     def _briefed(

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from storyken.library.proxy.request import REASONING, SYSTEM, TOOLS, calls_tools
 from storyken.library.proxy.results import Json
-from storyken.library.proxy.wording import INSTRUCTION, NARRATORS, START, Wording
+from storyken.library.proxy.wording import INSTRUCTION, LABELLED, NARRATORS, START, Wording
 from storyken.story.chat import story_text
 
 # A line is story, and is learned. A quote is not learned, but is withheld if it repeats a line that is.
@@ -44,8 +44,8 @@ class Splitter:
     def __init__(self, messages: Sequence[Json], texts: Sequence[str], names: Mapping[str, str]) -> None:
         self._messages, self._texts, self._names = messages, texts, names
         either = "|".join(map(re.escape, sorted({*names, *NARRATORS}, key=len, reverse=True)))
-        self._label = re.compile(rf"({either}):(?:\s+|\Z)")
-        self._seam = re.compile(rf"\n\n(?=(?:{either}):(?:\s|\Z))")
+        self._label = re.compile(LABELLED.format(either) + r"(?:\s+|\Z)")
+        self._seam = re.compile(rf"\n\n(?={LABELLED.format(f'?:{either}')}(?:\s|\Z))")
 
     def turns(self, wording: Wording, group: bool, earlier: Settled | None) -> tuple[list[Turn], Settled]:
         """The turns of `earlier` are taken over, and must not be in use elsewhere."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from storyken.knowledge.cast import Viewer
 from storyken.knowledge.gate import Gate
-from storyken.library.chats.briefing import verdict
+from storyken.library.chats.briefing import verdict, with_remarks
 from storyken.library.live import LiveStory
 from storyken.library.proxy.asides import MARKER, Reading
 from storyken.library.proxy.learning import Learner
@@ -38,12 +38,10 @@ def _whole(live: LiveStory, learner: Learner, at: int) -> bool:
 
 
 def _with_remarks(live: LiveStory, placed: Sequence[tuple[int, int]], left: Cuts) -> Cuts:
-    """What the player has just said out of character is meant for the model."""
     for at, position in reversed(placed):
         event = live.timeline.events[position]
         if event.details.speaker == live.options.player:
-            remarks = [event.text[span.start : span.stop] for span in event.details.private if span.kind == "ooc"]
-            return {at: " ".join(filter(None, [left[at], *remarks]))} if remarks and at in left else {}
+            return {at: with_remarks(event, left[at])} if at in left else {}
     return {}
 
 

@@ -23,7 +23,8 @@ NARRATORS = ("System", "Narrator")
 _SPEAKER = re.compile(rf"Write (?:the next reply only as {_NAME}\.?(?:\]|$)|{_NAME}['’]s next reply\b)", re.MULTILINE)
 _PLAYER = re.compile(rf"chat between {_NAME} and ((?:(?! and )[^\n\[\]{{}}]){{1,100}}?)\.(?:$|(?<!\b[A-Z].\.) )", re.M)
 _PERSONA = re.compile(r"^You are ([^\n,.;:]{1,100})", re.MULTILINE)
-_LABEL = re.compile(r"([^\W\d_a-z][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3}):\s")
+LABELLED = r"(?:\*\*|\[)?({})(?:\*\*:|:\*\*|\]?:)"  # "Mira:", which may be in bold or in brackets
+_LABEL = re.compile(LABELLED.format(r"[^\W\d_a-z][\w.'’-]{0,30}(?: [\w.'’-]{1,30}){0,3}") + r"\s")
 
 
 class Wording(NamedTuple):
@@ -55,7 +56,9 @@ def read_wording(roles: Sequence[str], texts: Sequence[str], known: Iterable[str
     speakers = [(found[1] or found[2]).strip() for found in _SPEAKER.finditer(said)]
     if not speakers:
         names = {fold(name) for name in known}
-        speakers = [name for name in _PERSONA.findall(said) if fold(name) in names]
+        prefill = _LABEL.fullmatch(f"{texts[-1].strip()} ") if roles[-1] == "assistant" else None
+        hinted = [prefill[1]] if prefill else []
+        speakers = [name for name in hinted + _PERSONA.findall(said) if fold(name) in names]
     listed = (mark[1] or "").partition("members:")[2] if mark else ""
     player = _PLAYER.search(said)
     return Wording(
@@ -69,7 +72,10 @@ def read_wording(roles: Sequence[str], texts: Sequence[str], known: Iterable[str
 
 def labels(replies: Sequence[str], speaker: str | None, group: bool) -> list[str]:
     """The names that replies start with, if this is a chat in which replies start with names."""
-    found = [label[1] for reply in replies if (label := _LABEL.match(reply))]
+    matched = [label for reply in replies if (label := _LABEL.match(reply))]
+    # Bold and brackets also mark headings, such as "Location", so they count only if the speaker is written so.
+    adorned = any(label.start(1) and label[1] == speaker for label in matched)
+    found = [label[1] for label in matched if adorned or not label.start(1)]
     names = [name for name in dict.fromkeys(found) if name not in NARRATORS]
     several = len({fold(name) for name in (*names, speaker) if name}) > 1
     return names if len(found) * 2 > len(replies) and (group or several) else []
