@@ -1,89 +1,68 @@
-"""What the proxy adds to a turn of a long group chat, in CPU time, less the time spent embedding.
+"""What the proxy adds to a turn of a long group chat, over HTTP.
 
-    python benchmarks/proxy.py TEXT_FILE [--messages 5000] [--embedder none] [--profile]
+    uv run python benchmarks/proxy.py TEXT [--messages 5000]
 
-A turn is: parse the request's JSON, prepare it, and write the JSON that goes upstream.
+Times are in milliseconds, beyond the time spent in the embedder and that of the same request sent straight upstream.
 """
 
 import argparse
-import cProfile
-import pstats
+import json
 import statistics
-import tempfile
 import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from pydantic_core import from_json, to_json
+from check import Timed
 from stories import CAST, Writer
-
-import storyken
-from storyken.library.engine import configured_embedder
-from storyken.library.settings import DEFAULT_EMBEDDER, Settings
+from sync import post, serving
 
 
-class Timed:
-    """Counts the embedder's time."""
+class Upstream(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(b"{}")
 
-    def __init__(self, embedder):
-        self.embedder, self.name, self.seconds = embedder, embedder.name, 0.0
-        self.lock = threading.Lock()
-
-    def embed(self, texts):
-        with self.lock:  # or calls that overlap would count each other's time
-            start = time.process_time()
-            embedded = self.embedder.embed(texts)
-            self.seconds += time.process_time() - start
-        return embedded
+    def log_message(self, *_):
+        pass
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("source", type=Path, help="any long English text")
+    parser.add_argument("text", type=Path)
     parser.add_argument("--messages", type=int, default=5000)
-    parser.add_argument("--turns", type=int, default=15)
-    parser.add_argument("--embedder", default=DEFAULT_EMBEDDER)
-    parser.add_argument("--profile", action="store_true")
-    options = parser.parse_args()
-    writer, history = Writer(options.source), []
+    arguments, embedder, history = parser.parse_args(), Timed(), []
+    writer, upstream = Writer(arguments.text), ThreadingHTTPServer(("127.0.0.1", 0), Upstream)
+    threading.Thread(target=upstream.serve_forever, daemon=True).start()
+    address = f"127.0.0.1:{upstream.server_port}"
 
     def say():
         at, text = len(history), f"{writer.passage(100)}\n\n{writer.passage(110)}"
         said = {"role": "assistant", "content": f"{CAST[at // 2 % 3]}: {text}"}
         history.append({"role": "user", "content": text} if at % 2 else said)
 
-    def request(window):
-        speaker = CAST[len(history) // 2 % 3]
+    def turn(link, window):
         start = f"[Start a new group chat. Group members: {', '.join(CAST[:3])}]"
-        system = [{"role": "system", "content": text} for text in (start, f"[Write the next reply only as {speaker}.]")]
-        return to_json({"model": "m", "messages": [system[0], *history[-window:], system[1]]})
+        cue = f"[Write the next reply only as {CAST[len(history) // 2 % 3]}.]"
+        messages = [{"role": "system", "content": start}, *history[-window:], {"role": "system", "content": cue}]
+        body, embedder.seconds = json.dumps({"model": "m", "messages": messages}).encode(), 0
+        through = post(link.netloc, "/proxy/chat/v1/chat/completions", body, link.query)[0]
+        return through - 1000 * embedder.seconds - post(address, "/", body)[0]
 
-    for _ in range(options.messages):
+    for _ in range(arguments.messages):
         say()
-    embedder = configured_embedder(Settings(embedder=options.embedder))
-    timed = embedder and Timed(embedder)
-    with (
-        tempfile.TemporaryDirectory() as home,
-        storyken.open(home, embedder=timed or "none") as library,
-    ):
-
-        def turn(body):
-            start, embedding = time.process_time(), timed.seconds if timed else 0
-            to_json(library.proxy.prepare("chat", from_json(body)).body)
-            return time.process_time() - start - ((timed.seconds if timed else 0) - embedding)
-
-        print(f"first request: {turn(request(len(history))):.1f} s", flush=True)
+    with serving(embedder=embedder, proxy_url=f"http://{address}/v1") as (library, link):
+        print(f"first request: {turn(link, len(history)):.0f}", flush=True)
         while library._engine.unindexed:
             time.sleep(0.5)
         for name, window in (("whole chat", 10**9), ("last 40 messages", 40)):
-            times, profile = [], cProfile.Profile()
-            for _ in range(options.turns + 3):  # the first three warm each speaker's viewpoint
+            times = []
+            for _ in range(30):
                 say(), say()
-                body = request(window)
-                times.append(profile.runcall(turn, body) if options.profile and len(times) > 2 else turn(body))
-            print(f"{name}: median {statistics.median(times[3:]) * 1000:.0f} ms, most {max(times[3:]) * 1000:.0f} ms")
-            if options.profile:
-                pstats.Stats(profile).sort_stats("cumtime").print_stats(45)
+                times.append(turn(link, window))
+            print(f"{name}: median {statistics.median(times):.1f}, most {max(times):.1f}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import statistics
 import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -25,6 +26,30 @@ from storyken.server import Server
 PLAYER, *MEMBERS = CAST[:4]
 
 
+@contextmanager
+def serving(**settings):
+    """A library in a temporary folder, and the link of a server on a thread."""
+    with tempfile.TemporaryDirectory() as folder, storyken.open(folder, **settings) as library:
+        server, links = Server(library, port=0), queue.Queue()
+        thread = threading.Thread(target=server.run, args=[links.put])
+        thread.start()
+        try:
+            yield library, urlsplit(links.get())
+        finally:
+            server.stop()
+            thread.join()
+
+
+def post(address, path, body, token=""):
+    """Milliseconds, and the answer."""
+    connection, started = HTTPConnection(address), time.perf_counter()
+    connection.request("POST", path, body, {"Authorization": f"Bearer {token.removeprefix('token=')}"})
+    answer = connection.getresponse()
+    content = answer.read()
+    assert answer.status == 200, content
+    return 1000 * (time.perf_counter() - started), content
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text", type=Path)
@@ -32,19 +57,12 @@ def main():
     parser.add_argument("--words", type=int, default=200)
     arguments, embedder = parser.parse_args(), Timed()
     for size in arguments.sizes:
-        with tempfile.TemporaryDirectory() as folder, storyken.open(folder, embedder=embedder) as library:
-            server, links = Server(library, port=0), queue.Queue()
-            thread = threading.Thread(target=server.run, args=[links.put])
-            thread.start()
-            try:
-                play(urlsplit(links.get()), embedder, Writer(arguments.text), size, arguments.words)
-            finally:
-                server.stop()
-                thread.join()
+        with serving(embedder=embedder) as (_, link):
+            play(link, embedder, Writer(arguments.text), size, arguments.words)
 
 
 def play(link, embedder, writer, size, words):
-    headers, messages = {"Authorization": f"Bearer {link.query.removeprefix('token=')}"}, []
+    messages = []
 
     def say():
         # Every fifth stretch of 20 messages is out of the last member's hearing.
@@ -53,11 +71,9 @@ def play(link, embedder, writer, size, words):
 
     def sync(speaker=MEMBERS[-1]):
         fields = {"messages": messages, "character": speaker, "cast": MEMBERS, "player": PLAYER, "window": 8000}
-        body, connection = json.dumps(fields, ensure_ascii=False).encode(), HTTPConnection(link.netloc)
-        embedder.seconds, started = 0, time.perf_counter()
-        connection.request("POST", "/v1/chats/chat/sync", body, headers)
-        answer = connection.getresponse().read()
-        return 1000 * (time.perf_counter() - started - embedder.seconds), json.loads(answer)
+        body, embedder.seconds = json.dumps(fields, ensure_ascii=False).encode(), 0
+        taken, answer = post(link.netloc, "/v1/chats/chat/sync", body, link.query)
+        return taken - 1000 * embedder.seconds, json.loads(answer)
 
     def reword(position):
         messages[position] = {**messages[position], "text": writer.passage(words)}

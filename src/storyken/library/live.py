@@ -15,7 +15,7 @@ from storyken.store.encodings import Shelf
 from storyken.store.log import Head, Record
 from storyken.story import layer
 from storyken.story.changes import Splice, fold, unpack
-from storyken.story.columns import Numbering
+from storyken.story.columns import Ints, Numbering
 from storyken.story.events import Event, load_details
 from storyken.story.layer import Piece
 from storyken.story.learned import Learned
@@ -79,6 +79,7 @@ class LiveStory:
         self.cast = Cast(Setting(), self.options, frozenset())
         self.presence = Presence(self.timeline, self.cast.identify)
         self.learned = Learned()
+        self.chat_seen: tuple[Setting, Ints, list[int], list[tuple[str | None, str]]] | None = None  # `comparing.held`
         self._lenses: Lenses | None = None
         self._text_bytes = 0
 

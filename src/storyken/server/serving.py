@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import os
 import socket
 import threading
@@ -20,6 +21,7 @@ from storyken.server.secret import server_token
 
 _LOOPBACK_FOR = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _IDLE_SECONDS = 600  # a game keeps its connection while the player thinks
+_YOUNG_OBJECTS = 20_000
 _GRACE_SECONDS = 10
 _MODEL_GRACE_SECONDS = 1  # for requests that may be waiting for a chat model, which can take minutes
 
@@ -71,6 +73,8 @@ class Server:
         self._uvicorn.stopping = stopping
 
     def run(self, announce: Callable[[str], None]) -> None:
+        # One long chat is tens of thousands of short-lived objects, which by default set off a full collection.
+        gc.set_threshold(_YOUNG_OBJECTS)
         with _listen(self._host, self._port) as listener:
             host = _LOOPBACK_FOR.get(self._host, self._host)
             address = f"[{host}]" if ":" in host else host

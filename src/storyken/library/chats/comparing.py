@@ -1,5 +1,6 @@
 """Which messages of a transcript are the ones that a story already has."""
 
+from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
@@ -9,7 +10,7 @@ from storyken.knowledge.cast import Cast
 from storyken.library.chats.casting import written
 from storyken.library.live import LiveStory
 from storyken.story.authoring import new_id
-from storyken.story.changes import rising
+from storyken.story.changes import rising, shared
 from storyken.story.chat import ChatMessage, story_text
 from storyken.story.fields import Name, checked
 
@@ -36,17 +37,19 @@ def message_id(live: LiveStory) -> str:
     return f"{live.options.chat.tag}.{new_id()}"
 
 
-def positions(live: LiveStory) -> list[int]:
-    """Where on the timeline the chat's messages are."""
-    prefix = live.options.chat and f"{live.options.chat.tag}."
-    return [at for at, event in enumerate(live.timeline.events) if event.id.startswith(prefix)] if prefix else []
-
-
 def held(live: LiveStory) -> Side:
-    """The chat as the story has it."""
-    found, events = positions(live), live.timeline.events
+    """The chat as the story has it. Only the events that changed since the last call are looked at."""
+    if live.options.chat is None:
+        return Side([], [])
+    numbers, events, prefix = live.timeline.number.values, live.timeline.events, f"{live.options.chat.tag}."
+    setting, earlier, found, keys = live.chat_seen or (None, numbers[:0], [], [])
+    start = shared(earlier, numbers) if setting is live.cast.setting else 0
+    kept = bisect_left(found, start)
+    new = [at for at in range(start, len(events)) if events[at].id.startswith(prefix)]
     people = {person: person and live.cast.identify(person) for person, _ in live.timeline.voices.values}
-    return Side(found, [(people[(event := events[at]).details.speaker], event.text) for at in found])
+    side = Side(found[:kept] + new, keys[:kept] + [(people[events[at].details.speaker], events[at].text) for at in new])
+    live.chat_seen = (live.cast.setting, numbers.copy(), *side)
+    return side
 
 
 def told(messages: Sequence[ChatMessage], cast: Cast) -> Side:

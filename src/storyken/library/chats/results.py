@@ -44,6 +44,7 @@ class Briefing:
     """What one speaker's prompt must lose and should gain. Positions count from 0 in the messages that were sent."""
 
     character: str
+    character_id: str | None  # null for the narrator
     memory: str
     tokens: int
     hide: list[int]

@@ -51,7 +51,7 @@ def sync(engine: Engine, story: str, chat: ChatSync) -> Synced:
     while attempts < _ATTEMPTS:
         with engine.changing(story, "sync chat") as draft, collector_paused():
             live, mirrored = draft.live, mirror(draft, chat, READ_AT_ONCE)
-            revision, people, held = live.current.revision, members.whereabouts(live), comparing.positions(live)
+            revision, people, held = live.current.revision, members.whereabouts(live), comparing.held(live).positions
             last = live.timeline.events[held[-1]].id if held else None
         changes = ChatChanges(*map(sum, zip(astuple(changes), astuple(mirrored.changes), strict=True)))
         warnings |= dict.fromkeys(mirrored.warnings)
@@ -103,6 +103,7 @@ def _brief(
         passages = np.flatnonzero(live.timeline.kind.values[: lens.gate.now + 1] <= NARRATION)
         synced.briefing = Briefing(
             character=lens.gate.viewer.name,
+            character_id=lens.gate.viewer.character and lens.gate.viewer.character.id,
             memory=block.text,
             tokens=block.tokens,
             hide=sorted(hide),

@@ -47,7 +47,7 @@ class Learner:
         """Learn nothing. A line that the story lacks is an aside, so that it reaches only those who are there."""
         with self.engine.reading(self.story) as live:
             self._register(live)
-            self._settle(live, comparing.positions(live), ("quote", "line"))
+            self._settle(live, comparing.held(live).positions, ("quote", "line"))
             for turn in self.turns:
                 if turn.kind == "line" and turn.place is None:
                     turn.kind = "aside" if self.people.group else "quote"
@@ -182,7 +182,7 @@ class Learner:
             self.warnings += mirrored.warnings
             if mirrored.read < len(sent):
                 return False
-            positions = comparing.positions(live)
+            positions = comparing.held(live).positions
             if whole:
                 self._place(draft, positions, steps, first)
             else:
@@ -211,7 +211,7 @@ class Learner:
         members.let_in(draft, Transcript(messages=[], members=tuple(self.people.arriving)), asking)
         if self.people.group:
             answering.note(draft, self.messages, self.turns, self.people.speaker)
-        self._settle(live, positions if live.current.revision == revision else comparing.positions(live))
+        self._settle(live, positions if live.current.revision == revision else comparing.held(live).positions)
 
     def _settle(self, live: LiveStory, positions: list[int], sought: Sequence[Kind] = ("quote",)) -> None:
         self.positions, self.revision = positions, live.current.revision

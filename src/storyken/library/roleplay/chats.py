@@ -31,14 +31,14 @@ def is_another(live: LiveStory, chat: ChatFile) -> bool:
 
 
 def opens_alike(live: LiveStory, chat: ChatFile, messages: int = 1) -> bool:
-    held = [live.timeline.events[at].text for at in comparing.positions(live)[:messages]]
+    held = [live.timeline.events[at].text for at in comparing.held(live).positions[:messages]]
     told = (message["text"] for message in chat.messages if message["text"])
     return bool(held) and all(ours == theirs for ours, theirs in zip(held, told, strict=False))
 
 
 def check_fits(live: LiveStory, chat: ChatFile) -> None:
     # All chats with the same cards open with the same greetings.
-    if live.id != chat.story and comparing.positions(live) and not opens_alike(live, chat, len(chat.speakers) + 1):
+    if live.id != chat.story and comparing.held(live).positions and not opens_alike(live, chat, len(chat.speakers) + 1):
         raise ConflictError("That story holds another chat, which this one would replace. Leave out `into`.")
 
 
@@ -47,7 +47,7 @@ def tell(
 ) -> tuple[int, list[str], list[str]]:
     """Returns how many messages were added, the warnings, and what was ignored."""
     live = draft.live
-    older = not fresh and sum(bool(message["text"]) for message in chat.messages) < len(comparing.positions(live))
+    older = not fresh and sum(bool(message["text"]) for message in chat.messages) < len(comparing.held(live).positions)
     player = player or (older and live.cast.name(live.options.player)) or chat.player
     casting.register(draft, Transcript(messages=[], player=player))
     members = [file for group in things.groups.values() for file in map(short, group.members) if file]

@@ -33,7 +33,7 @@ export function move(chat, person, backdated) {
 export function putThere(chat) {
     const { turn } = chat;
     return change(chat, async () => {
-        await correct(chat, turn.event, 'add', turn.character);
+        await correct(chat, turn.event, 'add', turn.character_id);
         update(chat, { turn: { ...turn, away: false, corrected: true } });
     });
 }
