@@ -79,7 +79,7 @@ class LiveStory:
         self.cast = Cast(Setting(), self.options, frozenset())
         self.presence = Presence(self.timeline, self.cast.identify)
         self.learned = Learned()
-        self.chat_seen: tuple[Setting, Ints, list[int], list[tuple[str | None, str]]] | None = None  # `comparing.held`
+        self.chat_seen: tuple[object, Ints, list[int], list[tuple[str | None, str]]] | None = None  # `comparing.held`
         self._lenses: Lenses | None = None
         self._text_bytes = 0
 

@@ -42,13 +42,13 @@ def held(live: LiveStory) -> Side:
     if live.options.chat is None:
         return Side([], [])
     numbers, events, prefix = live.timeline.number.values, live.timeline.events, f"{live.options.chat.tag}."
-    setting, earlier, found, keys = live.chat_seen or (None, numbers[:0], [], [])
-    start = shared(earlier, numbers) if setting is live.cast.setting else 0
+    basis, earlier, found, keys = live.chat_seen or (None, numbers[:0], [], [])
+    start = shared(earlier, numbers) if basis == (live.cast.setting, prefix) else 0
     kept = bisect_left(found, start)
     new = [at for at in range(start, len(events)) if events[at].id.startswith(prefix)]
     people = {person: person and live.cast.identify(person) for person, _ in live.timeline.voices.values}
     side = Side(found[:kept] + new, keys[:kept] + [(people[events[at].details.speaker], events[at].text) for at in new])
-    live.chat_seen = (live.cast.setting, numbers.copy(), *side)
+    live.chat_seen = ((live.cast.setting, prefix), numbers.copy(), *side)
     return side
 
 

@@ -103,7 +103,7 @@ def _brief(
         passages = np.flatnonzero(live.timeline.kind.values[: lens.gate.now + 1] <= NARRATION)
         synced.briefing = Briefing(
             character=lens.gate.viewer.name,
-            character_id=lens.gate.viewer.character and lens.gate.viewer.character.id,
+            character_id=person.id if (person := lens.gate.viewer.character) else None,
             memory=block.text,
             tokens=block.tokens,
             hide=sorted(hide),
