@@ -35,3 +35,11 @@ class ModelError(StorykenError):
     def __init__(self, message: str, *, passing: bool = False) -> None:
         super().__init__(message)
         self.passing = passing  # the server was down, busy or slow, so the same request may work later
+
+
+class GameConflictError(ConflictError):
+    """`code` is the game protocol's: `stale`, `duplicate_request`, `action_not_returned` or `already_reported`."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code

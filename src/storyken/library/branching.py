@@ -7,7 +7,7 @@ from storyken.library.draft import Draft, record_following, write_revision
 from storyken.library.editing import moved
 from storyken.library.live import LiveStory
 from storyken.library.results import Change, Moved
-from storyken.store import log
+from storyken.store import log, turns
 from storyken.store.database import Connection
 from storyken.story import layer
 from storyken.story.changes import Splice, Track, between, fold, pack, runs
@@ -29,6 +29,7 @@ def restore(draft: Draft, revision: int) -> Moved:
     live = draft.live
     tracks = state_at(draft.connection, live, revision)
     draft.returns_to = revision
+    turns.advance_all(draft.connection, live.id)
     draft.splices += between("events", live.timeline.number.values, tracks["events"])
     draft.splices += between("setting", [piece.number for piece in live.pieces], tracks["setting"])
     return moved(draft)

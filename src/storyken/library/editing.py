@@ -12,6 +12,7 @@ from storyken.library.draft import NEW_BATCH, Draft
 from storyken.library.live import LiveStory
 from storyken.library.results import Added, Moved, Revised
 from storyken.library.showing import shown
+from storyken.store import turns
 from storyken.story import clock
 from storyken.story.authoring import new_id
 from storyken.story.events import PASSAGES, PLACED, Details, Event
@@ -173,6 +174,7 @@ def cut_out(draft: Draft, position: int) -> None:
 
 
 def remove(draft: Draft, start: int, stop: int) -> Moved:
+    turns.advance_all(draft.connection, draft.live.id)
     draft.put_events(start, stop, [])
     return moved(draft)
 

@@ -9,7 +9,7 @@ from storyken.library.live import LiveStory
 from storyken.library.memories import blank
 from storyken.library.results import Purged, StorySummary
 from storyken.recall.held import indexed_texts
-from storyken.store import calls, encodings, erasing, log, results
+from storyken.store import calls, encodings, erasing, log, results, turns
 from storyken.store.database import Connection
 from storyken.story import layer
 from storyken.story.events import KINDS, Event, load_details
@@ -42,6 +42,7 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
             raise NotFoundError(f"The story has never had an event {event_id!r}.")
         touched = [row for row, numbers in held.items() if numbers & doomed]
         for row in touched:
+            turns.advance_all(connection, row.id)
             live = LiveStory(row.id, engine.database, engine.worlds)
             live.catch_up(connection)
             if (event := live.timeline.by_id.get(event_id)) and event.number in doomed:

@@ -29,6 +29,7 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options, Settin
 if TYPE_CHECKING:
     from storyken.library.chats.syncing import ChatSync
     from storyken.library.proxy.proxy import Proxy
+    from storyken.library.game.game import Game
     from storyken.story.chat import ChatMessage
 
 CharacterInput = Character | Mapping[str, Any] | str
@@ -72,6 +73,12 @@ class Library:
 
     def close(self) -> None:
         self._engine.close()
+
+    @property
+    def game(self) -> "Game":
+        from storyken.library.game.game import Game
+
+        return Game(self._engine)
 
     def create_story(
         self,

@@ -27,6 +27,7 @@ class Request(NamedTuple):
     turns: int
     moments: int
     without: frozenset[str | None] = frozenset()  # ids of moments and memories that a model found beside the point
+    by_line: bool = False  # `turns` counts single passages
 
 
 class Chosen(NamedTuple):
@@ -108,7 +109,7 @@ class Page:
 
         self._waiting: deque[list[Offer]] = deque()
         self._waiting_cost = 0
-        for lines in history.latest_first(corpus, request.turns):
+        for lines in history.latest_first(corpus, request.turns, request.by_line):
             self._waiting.append(lines)
             self._waiting_cost += sum(line.cost for line in lines)
             if self._waiting_cost > request.budget:

@@ -33,9 +33,9 @@ def turns_back(corpus: Corpus, turns: int) -> int:
     return start
 
 
-def latest_first(corpus: Corpus, turns: int) -> Iterator[list[Offer]]:
-    """The lines of each view in the last few turns."""
-    start = turns_back(corpus, turns)
+def latest_first(corpus: Corpus, turns: int, by_line: bool) -> Iterator[list[Offer]]:
+    """The lines of each view in the last few turns, or the last few passages."""
+    start = max(corpus.first, corpus.count - turns) if by_line else turns_back(corpus, turns)
     first = corpus.views.item(start - 1) + 1 if start else 0
     return (lines(corpus.viewpoint, index) for index in reversed(range(first, len(corpus.viewpoint) if turns else 0)))
 

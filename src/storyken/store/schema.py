@@ -1,8 +1,21 @@
 """The tables as they are now. A change here needs a migration, and `REVISION` moves with it."""
 
-from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -155,4 +168,48 @@ failures = Table(
     Column("error", Text, nullable=False),
     Column("attempts", Integer, nullable=False),
     Column("again", Float),
+)
+
+# What is set up through the API and belongs to no story, such as the game's options and profiles. Never a key.
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("kind", String, primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+# Raised by each turn, cancel and restore. It is outside the log, because a restore must not take it back.
+generations = Table(
+    "generations",
+    metadata,
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("npc", String, primary_key=True),
+    Column("generation", BigInteger, nullable=False),
+)
+
+# The turns and events of games, by the client's id. They hold no words of a story.
+requests = Table(
+    "requests",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), nullable=False),
+    Column("npc", String),
+    Column("generation", BigInteger),  # null for an event with no reply
+    Column("done", Boolean, nullable=False),
+    Column("actions", Text),
+    Column("report", String),  # a fingerprint of what the game said became of them
+    Index("requests_by_story", "story"),
+)
+
+traces = Table(
+    "traces",
+    metadata,
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("id", String, nullable=False),
+    Column("made", String, nullable=False),
+    Column("interface", String, nullable=False),
+    Column("character", String),
+    Column("body", Text, nullable=False),
 )

@@ -10,14 +10,14 @@ from storyken import limits
 from storyken.errors import InvalidInputError, TooLargeError
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     if "\0" in text:
         raise ValueError("holds a NUL character, so it is probably not text")
     return text
 
 
 def _one_line(name: str) -> str:
-    name = " ".join(_storable(name).split())
+    name = " ".join(storable(name).split())
     if not name:
         raise ValueError("is empty")
     return name
@@ -29,14 +29,14 @@ def _addressable(key: str) -> str:
     return key
 
 
-def _worded(text: str) -> str:
+def worded(text: str) -> str:
     if not text.strip():
         raise ValueError("is empty")
     return text
 
 
-Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARACTERS), AfterValidator(_storable)]
-Prose = Annotated[Text, AfterValidator(_worded)]
+Text = Annotated[str, StringConstraints(max_length=limits.TEXT_CHARACTERS), AfterValidator(storable)]
+Prose = Annotated[Text, AfterValidator(worded)]
 Name = Annotated[str, StringConstraints(max_length=limits.NAME_CHARACTERS), AfterValidator(_one_line)]
 Names = Annotated[tuple[Name, ...], Field(max_length=limits.LIST_ITEMS)]
 Id = Annotated[str, StringConstraints(min_length=1, max_length=limits.NAME_CHARACTERS), AfterValidator(_addressable)]

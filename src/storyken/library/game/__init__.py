@@ -1,0 +1,1 @@
+"""Game NPCs: saves, turns, and what a modder sets up."""
