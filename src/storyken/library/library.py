@@ -28,8 +28,8 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options, Settin
 
 if TYPE_CHECKING:
     from storyken.library.chats.syncing import ChatSync
-    from storyken.library.proxy.proxy import Proxy
     from storyken.library.game.game import Game
+    from storyken.library.proxy.proxy import Proxy
     from storyken.story.chat import ChatMessage
 
 CharacterInput = Character | Mapping[str, Any] | str

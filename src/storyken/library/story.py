@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from storyken.library.linting import Lint
     from storyken.library.manuscript import Manuscript
     from storyken.library.rewriting import Rewrites
+    from storyken.library.traces import Traces
     from storyken.library.voices import Voices
 
 EventInput = NewEvent | Mapping[str, Any]
@@ -89,6 +90,12 @@ class Story:
         from storyken.library.in_character import bind
 
         return bind(self._engine, self.id, checked(Name, character, "character"))
+
+    @property
+    def traces(self) -> "Traces":
+        from storyken.library.traces import Traces
+
+        return Traces(self._engine, self.id)
 
     def recall(
         self, character: str, query: str, limit: int = limits.DEFAULT_HITS, *, as_of: str | None = None

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp
 
 from storyken.library.library import Library
-from storyken.server import documentation, mcp, proxy
+from storyken.server import documentation, game, mcp, proxy
 from storyken.server.addresses import Addresses
 from storyken.server.failures import HANDLERS, StoppingError
 from storyken.server.guard import Guard
@@ -46,6 +46,7 @@ def create_app(
         routes=[
             *(dispatcher.route(path, methods) for path, methods in paths.items()),
             *proxy.routes(library, dispatcher.lanes, stopping),
+            *game.routes(library, dispatcher.run),
             *mcp.routes(library, dispatcher.run),
         ],
         exception_handlers=HANDLERS,

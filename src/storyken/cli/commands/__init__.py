@@ -9,6 +9,7 @@ from storyken.cli.commands import (
     entries,
     events,
     files,
+    game,
     history,
     ledger,
     linting,
@@ -16,10 +17,13 @@ from storyken.cli.commands import (
     mcp,
     memories,
     minds,
+    notes,
     playing,
+    profiles,
     rewriting,
     starting,
     stories,
+    traces,
     views,
     work,
     worlds,
@@ -32,5 +36,6 @@ TOPICS = [
         module.topic
         for module in (history, checkpoints, characters, entries, worlds, memories, minds, views, work, files)
     ),
+    *(module.topic for module in (game, profiles, notes, traces)),
     *(topic for module in (linting, manuscripts, ledger, rewriting) for topic in module.TOPICS),
 ]

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from storyken import limits
 from storyken.library import reading
 from storyken.library.engine import Engine
+from storyken.models.chat import Prompt
 from storyken.recall.compose import Request
+from storyken.recall.context import Context
 from storyken.story.game import GameEvent, GameOptions, TurnRequest
 
 _BUDGET = 3000
@@ -23,11 +25,14 @@ class Cue(NamedTuple):
 class Spoken(NamedTuple):
     reply: str
     actions: list[str]  # as asked for, allowed or not
-    warnings: list[str]
+    context: Context
+    prompt: Prompt | None = None  # what the model was sent, or in mock mode would have been
+    model: str | None = None  # None in mock mode
+    seconds: float = 0  # in the model
 
 
 def speak(engine: Engine, cue: Cue) -> Spoken:
     lines = cue.options.history_limit if cue.request.history_limit is None else cue.request.history_limit
     request = Request(cue.text, None, _BUDGET, lines, limits.DEFAULT_HITS, by_line=True)
     context = reading.context(engine, cue.story, cue.npc, request, None, None, None)
-    return Spoken(f"You said: {cue.text}"[:1000], [], context.warnings)
+    return Spoken(f"You said: {cue.text}"[:1000], [], context)

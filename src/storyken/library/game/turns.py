@@ -45,7 +45,7 @@ def take_turn(engine: Engine, request: TurnRequest | GameEvent) -> Turn:
     except BaseException as error:
         _release(engine, claim, error)
         raise
-    warnings = [*spoken.warnings, *reading.index(engine, story, [event.id for event in added])]
+    warnings = [*spoken.context.warnings, *reading.index(engine, story, [event.id for event in added])]
     rejected = [name for name in asked if name not in actions]
     assert claim.generation is not None
     return Turn(

@@ -1,0 +1,5 @@
+"""Profiles, and which NPCs have them."""
+
+from storyken.server.routing import Topic
+
+topic = Topic("Profiles")
