@@ -3,6 +3,7 @@
 from storyken.audit.findings import Finding, Proof
 from storyken.library.chats.results import Briefing, Synced
 from storyken.library.checking import Audit
+from storyken.library.game.profiles import ResolvedProfile
 from storyken.library.in_character import InCharacter, Remembered
 from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
@@ -37,6 +38,7 @@ from storyken.store.calls import Call
 from storyken.store.checkpoints import Checkpoint
 from storyken.story.ledger import Claim, Holding, Relation, Spine, State
 from storyken.story.memory import Evidence, Memory
+from storyken.story.profile import Profile
 from storyken.story.rewrite import RewriteReceipt
 from storyken.story.sent import NewEvent, NewPart
 from storyken.story.voice import Drift, Voice
@@ -81,6 +83,7 @@ __all__ = [
     "NewEvent",
     "NewPart",
     "Prepared",
+    "Profile",
     "Prompt",
     "Proof",
     "Purged",
@@ -90,6 +93,7 @@ __all__ = [
     "Remembered",
     "Reply",
     "Replying",
+    "ResolvedProfile",
     "Revised",
     "Rewrite",
     "RewriteReceipt",

@@ -32,21 +32,39 @@ class Roles:
                 return str(name)
         return None
 
-    def model(self, role: Role) -> ChatModel:
-        own = f"{role}_model"
-        if not self.has(role):
-            raise ModelError(
-                "No chat model is set up. Set STORYKEN_MODEL and STORYKEN_MODEL_URL, then run `storyken doctor`."
-            )
-        if own in self._given or ("model" in self._given and not getattr(self._settings, own)):
-            return self._given.get(own) or self._given["model"]
+    def model(self, role: Role, other: str | None = None) -> ChatModel:
+        """The role's model, or an `other` that is served at the same address."""
+        name = self.served(role, other)
+        if (given := self._own_object(role)) is not None:
+            return given
         from storyken.models.providers import connect
 
-        address = self.address(own)
+        address = name, *self.address(f"{role}_model")[1:]
         with self._lock:
             if address not in self._connected:
                 self._connected[address] = connect(*address, self._settings.model_timeout)
             return self._connected[address]
+
+    def served(self, role: Role, other: str | None = None) -> str:
+        """That model's full name. A prefix picks the address that gets the key, so it is always the role's own."""
+        if (name := self.name(role)) is None:
+            raise ModelError(
+                "No chat model is set up. Set STORYKEN_MODEL and STORYKEN_MODEL_URL, then run `storyken doctor`."
+            )
+        if other is None or other == name:
+            return name
+        if self._own_object(role) is not None:
+            raise ModelError(f"The {role} model is an object of your own, so it cannot serve {other!r}.")
+        from storyken.models.served.endpoint import provider
+
+        prefix, asked = provider(name), provider(other)
+        if asked not in (None, prefix):
+            raise ModelError(f"The {role} model is not set up with {asked}, so {other!r} cannot be asked for there.")
+        return f"{prefix}:{other}" if prefix and not asked else other
+
+    def _own_object(self, role: Role) -> ChatModel | None:
+        own = f"{role}_model"
+        return self._given.get(own, None if getattr(self._settings, own) else self._given.get("model"))
 
     def address(self, own: str) -> tuple[str, str | None, str | None]:
         """A role takes the common address and key only if it is served from there, so a key never goes elsewhere."""
