@@ -1,24 +1,24 @@
 """A world, as programs use it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
-from storyken.library import archiving
+from storyken.library import archiving, searching
 from storyken.library.engine import Engine
 from storyken.library.memories import Memories
 from storyken.library.parts import Parts, find
 from storyken.library.results import WorldInfo
+from storyken.library.searching import Search
 from storyken.recall import entries
 from storyken.recall.encoder import Encoder
 from storyken.recall.held import indexed_texts
 from storyken.recall.index import Index, Progress
 from storyken.store import encodings, log, worlds
 from storyken.store.database import Connection
-from storyken.store.encodings import Shelf
 from storyken.story import authoring
 from storyken.story.columns import Numbering
 from storyken.story.fields import Id, Name, checked
@@ -50,20 +50,26 @@ class Core:
         with self.changing() as (connection, setting):
             old = find(setting, kind, key)
             new = authoring.updated(setting, old, changes)
-            worlds.replace_part(connection, self.world, new)
-            if indexed_texts([old]) != indexed_texts([new]):
-                forget(connection, [old])
+            rewrite(connection, self.world, old, new)
         self.index([new])
         return new
 
     def remove(self, kind: PartKind, key: str) -> None:
         with self.changing() as (connection, setting):
-            part = find(setting, kind, key)
-            theirs = [m for m in setting.memories.values() if kind == "character" and m.character == part.id]
-            for gone in (part, *theirs):
-                worlds.remove_part(connection, self.world, gone)
-            forget(connection, [part, *theirs])
+            self.drop(connection, find(setting, kind, key))
+        searching.drop_index(self.engine)
         self.engine.database.scrub()
+
+    def drop(self, connection: Connection, part: Part) -> None:
+        """Delete a part, and with a character their memories, without rewriting the database's file."""
+        memories = self._setting(connection).memories.values() if isinstance(part, Character) else ()
+        parts = [part, *(memory for memory in memories if memory.character == part.id)]
+        for gone in parts:
+            worlds.remove_part(connection, self.world, gone)
+        forget(connection, parts)
+
+    def searching(self, viewer: str | None) -> AbstractContextManager[Search]:
+        return searching.in_world(self.engine, self.world, self.setting(), viewer)
 
     @contextmanager
     def changing(self) -> Iterator[tuple[Connection, Setting]]:
@@ -75,7 +81,7 @@ class Core:
         lore, memories = [p for p in parts if isinstance(p, Entry)], [p for p in parts if isinstance(p, Memory)]
         if not lore and not memories:
             return
-        shelf = Shelf(self.engine.database, self.world, lambda connection: bool(worlds.rows(connection, id=self.world)))
+        shelf = searching.world_shelf(self.engine, self.world)
 
         def work(encoder: Encoder, _: list[str]) -> None:
             index = Index(Numbering[str](), encoder, shelf)
@@ -90,7 +96,17 @@ class Core:
 
 
 def forget(connection: Connection, parts: Sequence[Part]) -> None:
-    encodings.forget(connection, list(map(encodings.digest, indexed_texts(parts))))
+    encodings.forget(connection, list(map(encodings.digest, _encoded(parts))))
+
+
+def rewrite(connection: Connection, world: str, old: Part, new: Part) -> None:
+    worlds.replace_part(connection, world, new)
+    encodings.forget(connection, list(map(encodings.digest, _encoded([old]) - _encoded([new]))))
+
+
+def _encoded(parts: Sequence[Part]) -> set[str]:
+    sheets = (searching.searched_texts(part) for part in parts if isinstance(part, Character))
+    return set(indexed_texts(parts)).union(*sheets)
 
 
 def info(connection: Connection, world: str) -> WorldInfo:
@@ -139,4 +155,5 @@ class World:
             worlds.delete(connection, self.id)
             forget(connection, setting.parts)
             encodings.keep_only(connection, self.id, ())
+        searching.drop_index(self._engine)
         self._engine.database.scrub()

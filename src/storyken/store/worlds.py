@@ -42,6 +42,14 @@ def parts(connection: Connection, world: str) -> list[tuple[str, str]]:
     return plain_rows(connection, query)
 
 
+def bodies(connection: Connection, world: str, kind: str, ids: Sequence[str]) -> dict[str, str]:
+    """By id, the JSON of those of these parts that exist."""
+    query = sa.select(world_parts.c.id, world_parts.c.body).filter_by(world=world, kind=kind)
+    return dict(
+        row for batch in batches(ids) for row in plain_rows(connection, query.where(world_parts.c.id.in_(batch)))
+    )
+
+
 def add_parts(connection: Connection, world: str, new: Sequence[Part]) -> None:
     first = _advance(connection, world, len(new)) - len(new)
     values = [

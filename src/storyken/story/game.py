@@ -39,6 +39,12 @@ def stored_id(game_id: str) -> str:
     return f"game {game_id}" if game_id in (*VIEWERS, ".", "..") else game_id
 
 
+def game_id(stored: str) -> str:
+    """The id as the game has it."""
+    written = stored.removeprefix("game ")
+    return written if stored_id(written) == stored else stored
+
+
 class Sent(BaseModel):
     """Unknown fields are ignored, since the protocol lets a client add its own. None of ours widens by default."""
 
