@@ -58,6 +58,11 @@ class Caller:
                     call.kept, call.dropped, call.drops = tally.kept, len(tally.drops), tally.drops
         raise UnusableAnswerError(call.error or "")
 
+    def complete(self, prompt: Prompt) -> Answer:
+        with self._logged(prompt) as call:
+            _note(call, answer := self.model.complete(prompt))
+            return answer
+
     def stream(self, prompt: Prompt) -> Generator[str | Answer, None, None]:
         with self._logged(prompt) as call, closing(_each(self.model, prompt)) as pieces:
             call.error = "It was stopped before the end."
