@@ -43,3 +43,15 @@ class GameConflictError(ConflictError):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+class SchemaTooNewError(StorageError):
+    """A newer storyken has migrated the database since this one opened it."""
+
+
+class BadAudioError(InvalidInputError):
+    """The bytes are not a WAV file with sound in it."""
+
+
+class AudioOffError(ModelError):
+    """No server is set up for speech, or for transcription."""

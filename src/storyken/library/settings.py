@@ -41,6 +41,13 @@ class Settings(BaseSettings):
     proxy_key: SecretStr | None = None
     proxy_budget: int = Field(default=limits.DEFAULT_MEMORY_BUDGET, ge=limits.LEAST_BUDGET, le=limits.MOST_BUDGET)
     proxy_check: bool = False
+    tts_url: SecretStr | None = None
+    tts_key: SecretStr | None = None
+    tts_model: str = "tts-1"
+    tts_voice: str = "alloy"
+    stt_url: SecretStr | None = None
+    stt_key: SecretStr | None = None
+    stt_model: str = "whisper-1"
     model_context: int = Field(default=8192, ge=3000, le=2_000_000)
     model_timeout: float = Field(default=300, gt=0, le=86_400)
     effort: Annotated[Effort, BeforeValidator(lambda value: str(value).strip().casefold())] = "balanced"

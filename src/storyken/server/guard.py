@@ -14,6 +14,7 @@ from storyken import limits
 from storyken.errors import TooLargeError
 from storyken.server.addresses import Addresses
 from storyken.server.failures import failure
+from storyken.server.game import wire
 
 _ON_EVERY_REPLY = [
     (b"cache-control", b"no-store"),
@@ -50,8 +51,7 @@ class Guard:
             return await (self.app if scope["type"] == "lifespan" else WebSocketClose())(scope, receive, send)
         headers, added = Headers(scope=scope), _ON_EVERY_REPLY
         host, origin = headers.get("host", ""), headers.get("origin")
-        takes_file = any(path.fullmatch(scope["path"]) for path in self.files)
-        most = limits.FILE_BYTES if takes_file else limits.REQUEST_BYTES
+        most, refusal = self._most_bytes(scope["path"]), wire.failure if wire.owns(scope["path"]) else failure
 
         async def reply(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -59,22 +59,29 @@ class Guard:
             await send(message)
 
         if not self.addresses.knows_host(host):
-            return await failure(403, _WRONG_HOST)(scope, receive, reply)
+            return await refusal(403, _WRONG_HOST)(scope, receive, reply)
         if origin is not None:
             if not self.addresses.knows_origin(origin, host):
-                return await failure(403, _WRONG_ORIGIN)(scope, receive, reply)
+                return await refusal(403, _WRONG_ORIGIN)(scope, receive, reply)
             added = [*added, (b"access-control-allow-origin", origin.encode("latin-1")), (b"vary", b"Origin")]
             if scope["method"] == "OPTIONS" and "access-control-request-method" in headers:
                 return await _preflight(headers)(scope, receive, reply)
         if not self._admits(scope, headers):
-            return await failure(401, _WRONG_TOKEN, {"WWW-Authenticate": "Bearer"})(scope, receive, reply)
+            return await refusal(401, _WRONG_TOKEN, {"WWW-Authenticate": "Bearer"})(scope, receive, reply)
         if (declared := headers.get("content-length", "")).isdecimal() and float(declared) > most:
-            return await failure(413, _too_large(most))(scope, receive, reply)
+            return await refusal(413, _too_large(most))(scope, receive, reply)
         return await self.app(scope, _counting(receive, most), reply)
+
+    def _most_bytes(self, path: str) -> int:
+        if wire.owns(path):
+            return wire.most_bytes(path)
+        return limits.FILE_BYTES if any(file.fullmatch(path) for file in self.files) else limits.REQUEST_BYTES
 
     def _admits(self, scope: Scope, headers: Headers) -> bool:
         scheme, _, sent = headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer" and self._is_token(sent.strip()):
+            return True
+        if scope["path"] == wire.HEALTH:
             return True
         if scope["method"] not in ("GET", "HEAD"):
             return False

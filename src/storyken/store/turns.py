@@ -55,3 +55,10 @@ def put(connection: Connection, row: RequestRow) -> None:
 
 def drop(connection: Connection, request_id: str) -> None:
     connection.execute(_DROP, {"request": request_id})
+
+
+def speaking(connection: Connection, story: str) -> set[str]:
+    """The NPCs with a turn that may yet be stored."""
+    current = sa.and_(*(generations.c[name] == requests.c[name] for name in ("story", "npc", "generation")))
+    query = sa.select(requests.c.npc).join_from(requests, generations, current)
+    return set(connection.scalars(query.where(requests.c.story == story, ~requests.c.done)))

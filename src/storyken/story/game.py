@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
+from storyken.story.authoring import new_id
 from storyken.story.fields import Model, storable, worded
 from storyken.story.names import VIEWERS
 
@@ -32,6 +33,10 @@ Circumstances = Annotated[
 HistoryLimit = Annotated[int, Field(ge=0, le=50)]
 ActionName = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,63}$")]
 EventType = Literal["location_entered", "item_given", "combat_started", "combat_ended"]
+
+
+def new_request_id() -> str:
+    return f"srv-{new_id()}"
 
 
 def stored_id(game_id: str) -> str:

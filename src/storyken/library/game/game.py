@@ -4,13 +4,23 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from storyken.library.engine import Engine
-from storyken.library.game import options, saves, turns
-from storyken.library.game.results import Turn
+from storyken.library.game import deciding, options, saves, turns
+from storyken.library.game.results import Decision, GameHealth, Speech, Turn
 from storyken.library.story import Story
 from storyken.library.world import World
-from storyken.story.authoring import new_id
+from storyken.store import version
+from storyken.story.decision import Choice
 from storyken.story.fields import checked
-from storyken.story.game import GAME, ActionReport, GameEvent, GameId, GameOptions, TurnRequest, stored_id
+from storyken.story.game import (
+    GAME,
+    ActionReport,
+    GameEvent,
+    GameId,
+    GameOptions,
+    TurnRequest,
+    new_request_id,
+    stored_id,
+)
 
 if TYPE_CHECKING:
     from storyken.library.game.lore import Bios, Facts
@@ -19,9 +29,7 @@ if TYPE_CHECKING:
 
 Fields = Mapping[str, Any]
 
-
-def new_request_id() -> str:
-    return f"srv-{new_id()}"
+_ALWAYS = ("turn", "cancel", "result", "game_event", "action_target", "decision", "profiles", "memory", "trace")
 
 
 class Game:
@@ -82,6 +90,10 @@ class Game:
             self._engine, checked(TurnRequest, {"request_id": new_request_id(), **more, **fields}, "")
         )
 
+    def begin(self, request: TurnRequest | GameEvent) -> turns.PendingTurn:
+        """The quick half of a turn, for a server that has the other half wait its turn for a thread."""
+        return turns.PendingTurn(self._engine, request)
+
     def event(self, session_id: str, type: str, text: str, **more: Any) -> Turn | None:
         """Tell the `npc` and the `witnesses` of something that happened. With `respond`, the NPC takes a turn on it."""
         fields = {"request_id": new_request_id(), **more, "session_id": session_id, "type": type, "text": text}
@@ -94,6 +106,33 @@ class Game:
     def cancel(self, session_id: str, npc_id: str) -> int:
         """Make this NPC's turns in flight stale. Returns their new generation."""
         return turns.cancel(self._engine, checked(GameId, session_id, "session_id"), checked(GameId, npc_id, "npc_id"))
+
+    def decide(self, transcript: str, baseline_id: str, candidates: Sequence[Fields]) -> Decision:
+        """Choose which candidate, each an `id` with perhaps a `name` and `cues`, is being spoken to."""
+        fields = {"transcript": transcript, "baseline_id": baseline_id, "candidates": candidates}
+        return deciding.decide(self._engine, checked(Choice, fields, ""))
+
+    def decides_by_model(self) -> bool:
+        return deciding.asks_a_model(self._engine)
+
+    def speak(self, text: str, npc_id: str | None = None) -> Speech:
+        """The text as a WAV file, in the voice of the NPC's profile or else of the settings."""
+        from storyken.library.game import audio
+
+        return audio.speak(self._engine, text, npc_id)
+
+    def listen(self, wav: bytes) -> str:
+        """The words in a WAV file."""
+        from storyken.library.game import audio
+
+        return audio.listen(self._engine, wav)
+
+    def health(self) -> GameHealth:
+        """What a game may ask for. It raises `StorageError` if the database cannot be used."""
+        settings = self._engine.settings
+        audio = [name for name, url in (("speak", settings.tts_url), ("listen", settings.stt_url)) if url]
+        with self._engine.database.read() as connection:
+            return GameHealth(version.supported(connection), [*_ALWAYS, *audio])
 
     def report(self, session_id: str, npc_id: str, request_id: str, results: Sequence[Fields]) -> bool:
         """Say what became of a turn's actions. Returns whether this very report had been made before."""

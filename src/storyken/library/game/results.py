@@ -1,6 +1,12 @@
 """What a game is told."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Reason = Literal[
+    "matched", "no_match", "chosen", "disabled", "abstained",
+    "low_confidence", "not_offered", "bad_response", "provider_error",
+]  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -17,3 +23,27 @@ class Turn:
 
     def __str__(self) -> str:
         return self.reply
+
+
+@dataclass(slots=True)
+class Decision:
+    """Who should answer. `source` is "baseline" when the game's own choice stands, and `reason` says why."""
+
+    chosen_id: str
+    source: Literal["provider", "baseline"]
+    reason: Reason
+
+
+@dataclass(slots=True)
+class Speech:
+    """`source` says whether the voice is a profile's or that of the settings."""
+
+    wav: bytes
+    voice: str
+    source: Literal["config", "profile"]
+
+
+@dataclass(slots=True)
+class GameHealth:
+    schema: int
+    capabilities: list[str]
