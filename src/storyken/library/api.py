@@ -3,10 +3,13 @@
 from storyken.audit.findings import Finding, Proof
 from storyken.library.chats.results import Briefing, Synced
 from storyken.library.checking import Audit
+from storyken.library.game.browsing import SaveInfo, SaveNpc
+from storyken.library.game.example import ExampleAdded
 from storyken.library.game.profiles import ResolvedProfile
 from storyken.library.in_character import InCharacter, Remembered
 from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
+from storyken.library.listing import Listing
 from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.minds import MindInfo
 from storyken.library.outcomes import Created, Diagnosis, SetupCheck
@@ -27,6 +30,7 @@ from storyken.library.results import (
 )
 from storyken.library.rewrites.outcome import Rewrite
 from storyken.library.story import Story
+from storyken.library.traces.results import Trace, TracePage, TraceSummary
 from storyken.library.views import CharacterView
 from storyken.library.work import Cost, WorkStatus
 from storyken.library.world import World
@@ -37,6 +41,7 @@ from storyken.recall.moments import Hit, Recall
 from storyken.store.calls import Call
 from storyken.store.checkpoints import Checkpoint
 from storyken.story.ledger import Claim, Holding, Relation, Spine, State
+from storyken.story.lore import Bio, Fact
 from storyken.story.memory import Evidence, Memory
 from storyken.story.profile import Profile
 from storyken.story.rewrite import RewriteReceipt
@@ -48,6 +53,7 @@ __all__ = [
     "Added",
     "Answer",
     "Audit",
+    "Bio",
     "Briefing",
     "Call",
     "Change",
@@ -65,6 +71,8 @@ __all__ = [
     "Embedding",
     "Entry",
     "Evidence",
+    "ExampleAdded",
+    "Fact",
     "Finding",
     "HeldMemory",
     "Hit",
@@ -77,6 +85,7 @@ __all__ = [
     "LedgerRelation",
     "LedgerState",
     "Library",
+    "Listing",
     "Memory",
     "MindInfo",
     "Moved",
@@ -97,6 +106,8 @@ __all__ = [
     "Revised",
     "Rewrite",
     "RewriteReceipt",
+    "SaveInfo",
+    "SaveNpc",
     "SetupCheck",
     "SheetPart",
     "Spine",
@@ -106,6 +117,9 @@ __all__ = [
     "StoryInfo",
     "StorySummary",
     "Synced",
+    "Trace",
+    "TracePage",
+    "TraceSummary",
     "Validation",
     "Voice",
     "WorkStatus",

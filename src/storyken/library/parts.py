@@ -1,10 +1,13 @@
 """The characters and the entries of a world or a story, edited in the same way in both."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 from storyken.errors import NotFoundError
-from storyken.story.fields import Id, Text, checked
+from storyken.library.listing import PAGE, Listing, page
+from storyken.library.searching import Search
+from storyken.story.fields import Id, Name, Text, checked
 from storyken.story.world import Character, Entry, Part, PartKind, Setting
 
 P = TypeVar("P", Character, Entry)
@@ -34,8 +37,10 @@ def find(setting: Setting, kind: PartKind, key: str) -> Part:
 class Parts(Generic[P]):
     """`story.characters`, `story.entries`, and the same on a world."""
 
-    def __init__(self, holder: Holder, shape: type[P]) -> None:
-        self._holder = holder
+    def __init__(
+        self, holder: Holder, shape: type[P], searching: Callable[[str | None], AbstractContextManager[Search]]
+    ) -> None:
+        self._holder, self._searching = holder, searching
         self._shape: type[P] = shape
         self._kind: PartKind = "character" if shape is Character else "entry"
 
@@ -74,6 +79,17 @@ class Parts(Generic[P]):
             self._own(part)
             for part in self._holder.setting(checked(Id | None, as_of, "as_of")).holding(self._kind).values()
         ]
+
+    def search(
+        self, query: str | None = None, *, known_to: str | None = None, limit: int = PAGE, offset: int = 0
+    ) -> Listing[P]:
+        """A page of those that fit by meaning or by words, best first, or with no `query` of them all.
+
+        With `known_to`, only what that character knows is searched and shown.
+        """
+        with self._searching(checked(Name | None, known_to, "known_to")) as search:
+            parts: Sequence[Any] = search.characters() if self._shape is Character else search.entries()
+            return page(search.ranked(parts, query), self._own, limit, offset, search.warnings)
 
     def _fields(self, part: object) -> object:
         if isinstance(part, str):

@@ -23,6 +23,8 @@ from storyken.recall.corpus import Texts
 from storyken.recall.encoder import Encoder, Encoders
 from storyken.recall.index import Index
 from storyken.recall.query import Query, ask
+from storyken.recall.ranking import best
+from storyken.recall.signals import word_matches
 from storyken.store import worlds
 from storyken.store.encodings import Shelf
 from storyken.store.log import Head
@@ -38,6 +40,7 @@ Sought = Annotated[
 ]
 
 _RELEVANT = 0.13  # as for the entries of a context
+_EXAMINED = 200
 _WORD = re.compile(r"\w+")
 
 
@@ -110,6 +113,11 @@ def _scores(texts: Texts, query: Query) -> Vectors:
     if query.meaning is None:
         return shared
     likeness = texts.index.likeness(bits.signs(query.meaning), texts.text)
+    if query.vectors is not None and len(query.terms):
+        # One word is a small part of a sentence's meaning, so the likeliest texts are matched word by word too.
+        chosen = best(shared + likeness, _EXAMINED)
+        blocks, firsts = word_matches(texts.index, query, slice(None), texts.text[chosen], False)
+        likeness[chosen] = np.maximum(likeness[chosen], np.maximum.reduceat(blocks, firsts) @ weight)
     scores: Vectors = np.where((shared > 0) | (likeness > _RELEVANT), shared + np.maximum(likeness, 0), 0)
     return scores
 

@@ -1,6 +1,7 @@
 """A story, as programs use it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from types import EllipsisType
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,9 @@ from storyken.library.minds import Minds
 from storyken.library.parts import Parts
 from storyken.library.replying import Reply, Replying, Wanted, cancel_replies
 from storyken.library.results import Added, Change, Knowledge, Moved, Purged, Revised, StoryEvent, StoryInfo
+from storyken.library.searching import in_story
 from storyken.library.showing import shown
+from storyken.library.traces.contexts import traced_context
 from storyken.library.views import Views
 from storyken.library.work import Work
 from storyken.recall.compose import Request
@@ -35,7 +38,7 @@ if TYPE_CHECKING:
     from storyken.library.linting import Lint
     from storyken.library.manuscript import Manuscript
     from storyken.library.rewriting import Rewrites
-    from storyken.library.traces import Traces
+    from storyken.library.traces.traces import Traces
     from storyken.library.voices import Voices
 
 EventInput = NewEvent | Mapping[str, Any]
@@ -52,8 +55,8 @@ class Story:
     def __init__(self, engine: Engine, story_id: str) -> None:
         self._engine = engine
         self.id: str = checked(Id, story_id, "story")
-        self.characters = Parts(layering.Layer(engine, story_id), Character)
-        self.entries = Parts(layering.Layer(engine, story_id), Entry)
+        self.characters = Parts(layering.Layer(engine, story_id), Character, partial(in_story, engine, story_id))
+        self.entries = Parts(layering.Layer(engine, story_id), Entry, partial(in_story, engine, story_id))
         self.memories = StoryMemories(layering.Layer(engine, story_id), engine, story_id)
         self.checkpoints, self.minds = Checkpoints(engine, story_id), Minds(engine, story_id)
         self.views, self.work = Views(engine, story_id), Work(engine, story_id)
@@ -93,7 +96,7 @@ class Story:
 
     @property
     def traces(self) -> "Traces":
-        from storyken.library.traces import Traces
+        from storyken.library.traces.traces import Traces
 
         return Traces(self._engine, self.id)
 
@@ -116,11 +119,13 @@ class Story:
         moments: int = limits.DEFAULT_MOMENTS,
         as_of: str | None = None,
         replacing: str | None = None,
+        trace: bool = False,
     ) -> Context:
         """What this viewer knows and the message calls to mind, within `budget` tokens.
 
         The message is not added to the story. `speaker` is who says it: the player, unless given.
         To write a reply again, give its id as `replacing`, and then `revise` it with the new text.
+        With `trace`, it is kept in `traces` as a turn.
         """
         request = Request(
             message=checked(Text, "" if message is None else message, "message"),
@@ -131,7 +136,8 @@ class Story:
         )
         character, speaker = checked(Name, character, "character"), checked(Name | None, speaker, "speaker")
         as_of, replacing = _point(as_of, "as_of"), _point(replacing, "replacing")
-        return reading.context(self._engine, self.id, character, request, speaker, as_of, replacing)
+        build = traced_context if checked(bool, trace, "trace") else reading.context
+        return build(self._engine, self.id, character, request, speaker, as_of, replacing)
 
     def who_knows(self, query: str, *, as_of: str | None = None) -> Knowledge:
         """Who knows the answer to a question, or the fact in a statement: since when, how, and in what words."""

@@ -122,8 +122,8 @@ class World:
         self._engine = engine
         self.id: str = checked(Id, world_id, "world")
         self._core = Core(engine, world_id)
-        self.characters = Parts(self._core, Character)
-        self.entries = Parts(self._core, Entry)
+        self.characters = Parts(self._core, Character, self._core.searching)
+        self.entries = Parts(self._core, Entry, self._core.searching)
         self.memories = Memories(self._core)
 
     def __repr__(self) -> str:

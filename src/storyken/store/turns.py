@@ -43,6 +43,10 @@ def generation(connection: Connection, story: str, npc: str) -> int:
     return connection.scalar(_GENERATION, {"save": story, "who": npc}) or 0
 
 
+def npcs(connection: Connection, story: str) -> list[str]:
+    return list(connection.scalars(sa.select(generations.c.npc).filter_by(story=story).order_by("npc")))
+
+
 def request(connection: Connection, request_id: str) -> RequestRow | None:
     row = connection.execute(_REQUEST, {"request": request_id}).first()
     return RequestRow(*row) if row else None

@@ -13,6 +13,7 @@ from storyken.cli.topic import Topic
 topic = Topic(history.topic.panel, "checkpoint", "Save, list, restore and delete named states of a story.")
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="The checkpoint's name.")]
+Replace = Annotated[bool, typer.Option("--replace", help="Move the name here if it is in use.")]
 
 
 @topic.command("save")
@@ -20,7 +21,7 @@ def save(
     shell: Shell,
     story: StoryKey,
     name: Name,
-    replace: Annotated[bool, typer.Option("--replace", help="Move the name here if it is in use.")] = False,
+    replace: Replace = False,
 ) -> Report:
     """Name the story as it stands."""
     saved = shell.library.story(story).checkpoints.save(name, replace=replace)

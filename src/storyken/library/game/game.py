@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from storyken.library.engine import Engine
-from storyken.library.game import deciding, options, saves, turns
+from storyken.library.game import browsing, deciding, example, options, saves, turns
 from storyken.library.game.results import Decision, GameHealth, Speech, Turn
+from storyken.library.listing import PAGE, Listing
 from storyken.library.story import Story
 from storyken.library.world import World
 from storyken.store import version
@@ -70,6 +71,20 @@ class Game:
     def save(self, session_id: str) -> Story:
         """The story of a save game, with its checkpoints and traces."""
         return Story(self._engine, stored_id(checked(GameId, session_id, "session_id")))
+
+    def saves(self, query: str | None = None, *, limit: int = PAGE, offset: int = 0) -> Listing[browsing.SaveInfo]:
+        """A page of the saves, oldest first. `query` is a part of a `session_id`."""
+        return browsing.saves(self._engine, query, limit, offset)
+
+    def npcs(
+        self, session_id: str, query: str | None = None, *, limit: int = PAGE, offset: int = 0
+    ) -> Listing[browsing.SaveNpc]:
+        """A page of the NPCs who have appeared in a save. `query` is a part of an id or a name."""
+        return browsing.npcs(self._engine, self.save(session_id).id, query, limit, offset)
+
+    def add_example(self) -> example.ExampleAdded:
+        """Add two NPCs and a few facts. Only what is missing is added, so no edit is overwritten."""
+        return example.add_example(self._engine)
 
     def options(self) -> GameOptions:
         with self._engine.database.read() as connection:

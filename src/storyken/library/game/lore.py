@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from os import PathLike
 from typing import Annotated, Any, cast
 
 from pydantic import Field
@@ -47,6 +48,10 @@ class Bios:
             for bio in checked(NewBios, bios, "bios")
         ]
         return [Bio.of(character) for character in _add(self._engine, new, skip_existing)]
+
+    def load(self, file: str | PathLike[str], *, skip_existing: bool = False) -> Sequence[Bio]:
+        """`extend`, from a file of JSON or JSON Lines."""
+        return self.extend(_read(file), skip_existing=skip_existing)
 
     def get(self, id: str) -> Bio:
         with self._engine.database.read() as connection:
@@ -108,6 +113,10 @@ class Facts:
         ]
         return [Fact.of(entry) for entry in _add(self._engine, new, skip_existing)]
 
+    def load(self, file: str | PathLike[str], *, skip_existing: bool = False) -> Sequence[Fact]:
+        """`extend`, from a file of JSON or JSON Lines."""
+        return self.extend(_read(file), skip_existing=skip_existing)
+
     def get(self, id: str) -> Fact:
         with self._engine.database.read() as connection:
             return Fact.of(_entry(connection, id))
@@ -156,6 +165,18 @@ class Facts:
     def search(self, query: str, **options: Any) -> Listing[Fact]:
         """Those that fit by id, key, words or meaning, best first. The options are those of `list`."""
         return self.list(checked(searching.Sought, query, "query"), **options)
+
+
+def _read(file: str | PathLike[str]) -> list[Any]:
+    from storyken.formats.files import read_file
+    from storyken.formats.json_values import json_values
+
+    name, data = read_file(file)
+    try:
+        values = [value for _, value in json_values(data.decode("utf-8-sig"))]
+    except UnicodeDecodeError:
+        raise InvalidInputError(f"{name} is not UTF-8 text. Convert it first.") from None
+    return [item for value in values for item in (value if isinstance(value, list) else [value])]
 
 
 def _npc(written: str, what: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from storyken import limits
+from storyken.library.listing import PAGE, Listing, Offset, PageSize
 from storyken.library.parts import Parts
 from storyken.library.story import Story
 from storyken.library.world import World
@@ -31,6 +32,16 @@ class NewCharacters(Fields):
 
 class NewEntries(Fields):
     entries: list[Entry] = Field(max_length=limits.LIST_ITEMS)
+
+
+class Paged(Fields):
+    limit: PageSize = PAGE
+    offset: Offset = Field(default=0, description="The `next` of the page before.")
+
+
+class PartSearch(Paged):
+    query: Text | None = Field(default=None, description="If left out, all of them are listed.")
+    known_to: Name = Field(default=UNSENT, description="Search and show only what this character knows.")
 
 
 class PartChanges(Fields):
@@ -92,6 +103,10 @@ def _topic(owner: str, base: str, part: Any, changes: Any, batch: Any, listed: A
     @topic.route("POST", f"{path}/batch", f"add_{owner}_{many}", f"Add several {many}\n\nAll are added or none.")
     def extend(holder: Story | World, body: batch) -> listed:
         return listed.model_construct(**{many: parts(holder).extend(getattr(body, many))})
+
+    @topic.route("POST", f"{path}/search", f"search_{owner}_{many}", f"Search the {many}, by meaning and by words")
+    def search(holder: Story | World, body: PartSearch) -> Listing[part]:
+        return parts(holder).search(**body.sent())
 
     @topic.route("GET", item, f"get_{owner}_{one}", f"Get one {one}\n\n{which}")
     def get(holder: Story | World, key: str) -> part:
