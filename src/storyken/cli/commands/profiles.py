@@ -23,7 +23,7 @@ Model = Annotated[str | None, typer.Option(metavar="NAME", help="Another model t
 Mode = Annotated[str | None, typer.Option(metavar="mock|model", help="Who writes the replies.")]
 Voice = Annotated[str | None, typer.Option(metavar="NAME", help="A voice of the speech server.")]
 Search = Annotated[str, typer.Argument(metavar="[SEARCH]", help="Only those that hold this text.")]
-Limit = Annotated[int | None, typer.Option(metavar="N", help="How many to list. 100 if left out.")]
+Limit = Annotated[int | None, typer.Option(metavar="N", help="How many to list. 50 if left out.")]
 Offset = Annotated[int | None, typer.Option(metavar="N", help="How many to skip.")]
 
 
@@ -58,9 +58,7 @@ def add(
 def list_profiles(shell: Shell, search: Search = "", limit: Limit = None, offset: Offset = None) -> Report:
     """List or search the profiles."""
     found = shell.library.game.profiles.list(search, **given(limit=limit, offset=offset))
-    rows = [
-        (p.name, "yes" * (p.name == found.default), found.npcs[p.name], glimpse(p.prompt or "")) for p in found.profiles
-    ]
+    rows = [(p.name, "yes" * p.default, p.npcs, glimpse(p.prompt or "")) for p in found.items]
     table = Table(
         ("Name", "Default", "NPCs", "Prompt"), rows, "No profiles found. Make one with `storyken profile add`."
     )
@@ -140,5 +138,5 @@ def npcs(
 ) -> Report:
     """List the NPCs who have a profile of their own."""
     found = shell.library.game.profiles.assignments(search, profile=profile, **given(limit=limit, offset=offset))
-    rows = [(one.npc_id, one.profile) for one in found.assignments]
+    rows = [(one.npc_id, one.profile) for one in found.items]
     return Report(found, [Table(("NPC", "Profile"), rows, "No NPCs found."), *_more(len(rows), found.total)])

@@ -15,7 +15,7 @@ from storyken.recall.query import ask
 from storyken.story.game import BIO
 
 _MOST_OF_EACH = 2
-_ALIKE = 0.2
+_ALIKE = 0.21  # set by hand for the default embedder
 _ECHO, _RECITAL, _KNOWN, _HAPPENED = "You said: ", "I recall this. ", "I know this. ", "This happened"
 _LORE = ("entry", "fact", "memory", "disclose", "note")
 _STAMP = re.compile(r"^\[.*?passages? ago\] |^\[You [^\]]*\] |</?(?:known|note)>")
@@ -44,10 +44,19 @@ def reply(engine: Engine, story: str, npc: str, text: str, profile: str, context
     elif "what do you remember" in plain:
         answer = Notes(engine, story, npc).summary() or "I have no summary yet."
     else:
+        text = _perceived(text, context)
         heard, known = _recalled(engine, story, npc, _EVENT.sub("", text), context)
         parts = [opening + " ".join(facts) for opening, facts in ((_RECITAL, heard), (_KNOWN, known)) if facts]
         answer = " ".join(parts) or _ECHO + text
     return Said(fitted(answer), [])
+
+
+def _perceived(text: str, context: Context) -> str:
+    """An echo must not say aloud a thought or a whisper that never reached the NPC."""
+    last = context.messages[-1]
+    if any(inert(text) in message["content"] for message in context.messages[-2:]):
+        return text
+    return (last["role"] == "user" and last["content"].rpartition("\n")[2].partition(": ")[2]) or "…"
 
 
 def _bio(context: Context) -> str | None:
@@ -119,12 +128,17 @@ def _alike(engine: Engine, story: str, text: str, facts: list[str]) -> list[str]
     """The fact that is closest in meaning, if it is close. Their vectors are already in the index."""
 
     def work(encoder: Encoder, _: list[str]) -> list[str]:
-        if (meaning := ask(text, encoder).meaning) is None:
+        query = ask(text, encoder)
+        if query.meaning is None:
             return []
         with engine.reading(story) as live:
             index = live.lenses.entries(encoder)
             numbers = [n for n in index.texts.known(facts) if n < len(index.size.values) and index.size.values[n]]
-            likeness = index.likeness(bits.signs(meaning), np.array(numbers, np.intp))
+            likeness = index.likeness(bits.signs(query.meaning), np.array(numbers, np.intp))
+            if query.vectors is not None:  # one telling word counts for as much as the whole
+                own = np.sign(query.vectors) / query.vectors.shape[1]
+                closest = [(bits.unpacked(index.words([n]))[:, : own.shape[1]] @ own.T).max() for n in numbers]
+                likeness = np.mean([likeness, np.array(closest)], axis=0)
             close = numbers and likeness.max() >= _ALIKE
             return [index.texts.values[numbers[likeness.argmax()]]] if close else []
 

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from storyken import limits
 from storyken.errors import ConflictError, InvalidInputError, ModelError, NotFoundError, TooLargeError
-from storyken.library.arguments import Count, Turns
 from storyken.library.engine import Engine
+from storyken.library.listing import PAGE, Listing, page
 from storyken.library.roles import Roles
 from storyken.store import preferences
 from storyken.store.database import Connection
@@ -21,7 +21,6 @@ from storyken.story.profile import Profile, Provider, ReplyMode
 _PROFILE, _ASSIGNED = "profile", "assigned profile"
 _EVERYONE = ""  # the default is assigned to this, which is no NPC's id
 _BUILT_IN = "default"
-_PAGE = 100
 
 NpcIds = Annotated[list[GameId], Field(min_length=1, max_length=limits.LIST_ITEMS)]
 
@@ -38,26 +37,15 @@ class ResolvedProfile:
     voice: str | None
 
 
-@dataclass(slots=True)
-class ProfileList:
-    """`total` counts every match, and `npcs` how many NPCs each listed profile is assigned to."""
-
-    profiles: list[Profile]
-    total: int
-    default: str | None
-    npcs: dict[str, int]
+class ListedProfile(Profile):
+    default: bool
+    npcs: int = Field(description="How many NPCs it is assigned to.")
 
 
 @dataclass(slots=True)
 class Assignment:
     npc_id: str
     profile: str
-
-
-@dataclass(slots=True)
-class AssignmentList:
-    assignments: list[Assignment]
-    total: int
 
 
 class Profiles:
@@ -81,15 +69,20 @@ class Profiles:
         with self._engine.database.read() as connection:
             return _stored(connection, name)
 
-    def list(self, search: str = "", *, limit: int = _PAGE, offset: int = 0) -> ProfileList:
-        """In order of name. `search` looks in names and prompts."""
-        wanted, page = _paging(search, limit, offset)
+    def list(self, query: str | None = None, *, limit: int = PAGE, offset: int = 0) -> Listing[ListedProfile]:
+        """In order of name. `query` looks in names and prompts."""
+        wanted = _folded(query)
         with self._engine.database.read() as connection:
             stored, assigned = preferences.of_kind(connection, _PROFILE), preferences.of_kind(connection, _ASSIGNED)
         profiles = map(Profile.model_validate_json, stored.values())
         found = [profile for profile in profiles if wanted in f"{profile.name}\n{profile.prompt or ''}".casefold()]
         default, npcs = assigned.pop(_EVERYONE, None), Counter(assigned.values())
-        return ProfileList(found[page], len(found), default, {p.name: npcs[p.name] for p in found[page]})
+        return page(
+            found,
+            lambda p: ListedProfile(**p.model_dump(), default=p.name == default, npcs=npcs[p.name]),
+            limit,
+            offset,
+        )
 
     def update(self, profile: str, /, **changes: Any) -> Profile:
         """Change the fields that are given. None empties one, and a new `name` keeps the NPCs."""
@@ -118,19 +111,19 @@ class Profiles:
         self._assign(name, [_EVERYONE])
 
     def assignments(
-        self, search: str = "", *, profile: str | None = None, limit: int = _PAGE, offset: int = 0
-    ) -> AssignmentList:
-        """In order of NPC id, which is where `search` looks."""
-        wanted, page = _paging(search, limit, offset)
+        self, query: str | None = None, *, profile: str | None = None, limit: int = PAGE, offset: int = 0
+    ) -> Listing[Assignment]:
+        """In order of NPC id, which is where `query` looks."""
+        wanted = _folded(query)
         with self._engine.database.read() as connection:
             only = None if profile is None else _stored(connection, profile).name
             assigned = preferences.of_kind(connection, _ASSIGNED)
         found = [
-            Assignment(npc, name)
+            (npc, name)
             for npc, name in assigned.items()
             if npc != _EVERYONE and wanted in npc.casefold() and only in (None, name)
         ]
-        return AssignmentList(found[page], len(found))
+        return page(found, lambda pair: Assignment(*pair), limit, offset)
 
     def resolved(self, npc_id: str | None) -> ResolvedProfile:
         """What this NPC speaks with. None asks for the default."""
@@ -166,9 +159,8 @@ def _inheriting(own: Profile, default: Profile, roles: Roles) -> ResolvedProfile
     return ResolvedProfile(own.name, prompt, provider or "reply", model, mode, own.voice or default.voice)
 
 
-def _paging(search: str, limit: int, offset: int) -> tuple[str, slice]:
-    start = checked(Turns, offset, "offset")
-    return checked(Text, search, "search").strip().casefold(), slice(start, start + checked(Count, limit, "limit"))
+def _folded(query: str | None) -> str:
+    return str(checked(Text, query or "", "query")).strip().casefold()
 
 
 def _stored(connection: Connection, name: str) -> Profile:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from storyken.library.calling import Caller
 
 _TRIES = 2
+_MOMENTS = 20
 _MOST_COMPANY = 12
 
 
@@ -51,7 +52,7 @@ def speak(engine: Engine, cue: Cue) -> Spoken:
     caller = _caller(engine, cue, profile, scene, room) if profile.mode == "model" else None
     lines = cue.options.history_limit if cue.request.history_limit is None else cue.request.history_limit
     budget = max(limits.LEAST_BUDGET, min(room, limits.DEFAULT_BUDGET))
-    request = Request(cue.text, None, budget, lines, limits.DEFAULT_HITS, by_line=True)
+    request = Request(cue.text, None, budget, lines, _MOMENTS, by_line=True)
     context = reading.context(engine, cue.story, cue.npc, request, None, None, None, spoken=not cue.is_event)
     code = npc.new_code(scene, context)
     prompt = npc.build(scene, context, code)

@@ -19,6 +19,7 @@ REPLY_TOKENS = 300
 _MOST_ACTIONS = 4  # as many as a game can report on
 _FRAME_TOKENS = 60
 _PLACEHOLDER = "NAME"
+_HAPPENED, _REACT = "Nobody speaks, but this has just happened.", "What do you say to that?"
 _SPEECH_FIELDS = ("reply", "say", "speech", "dialogue", "line", "response", "text", "message", "content", "answer")
 _JSON = re.compile(r"""(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:|$)""")
 _SPEECH = re.compile(rf'"(?:{"|".join(_SPEECH_FIELDS)})"\s*:\s*"((?:[^"\\]|\\.)*)', re.IGNORECASE)
@@ -26,6 +27,7 @@ _SPEECH = re.compile(rf'"(?:{"|".join(_SPEECH_FIELDS)})"\s*:\s*"((?:[^"\\]|\\.)*
 _STRAY = re.compile(
     r"[\[(<]\s{0,3}actions?\b[^\])>\n]{0,200}[\])>]?|^[ *]{0,4}actions?\s{0,3}:.*|```\w*|<\|\w+\|>|\0", re.I | re.M
 )
+_COPIED = re.compile(r"<(gap|when|note|marker|known|bridge)>[^<]*</\1>")
 _ROLE = re.compile(r"^\W{0,3}(?:assistant|npc|reply|response|answer)\W{0,2}:\**", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?…。！？][\"'”’*)]*(?=\s|$)|[。！？]")
 
@@ -61,15 +63,16 @@ def new_code(scene: Scene, context: Context) -> str:
 
 def build(scene: Scene, context: Context, code: str) -> Prompt:
     parts = (scene.persona, as_text(_sections(scene, context)), _now(scene), " ".join(_task(scene, code)))
-    turns = list(context.messages[1:])
-    last = [turns.pop()["content"]] if turns and turns[-1]["role"] == "user" else []
+    # A small model answers a labelled line with the same label, so the player just speaks.
+    label = re.compile(rf"^{re.escape(inert(scene.company[0]))}: ", re.MULTILINE)
+    turns = [Message(role=turn["role"], content=label.sub("", turn["content"])) for turn in context.messages[1:]]
+    last = turns.pop()["content"] if turns and turns[-1]["role"] == "user" else ""
     if scene.event:
-        last = [text.removesuffix(inert(scene.event)).rstrip() for text in last]
-        last.append(f"<note>This has just happened. {inert(scene.event)}</note>")
+        last = f"{last.removesuffix(inert(scene.event)).rstrip()}\n{_HAPPENED} {inert(scene.event)}\n{_REACT}"
     messages = [
         Message(role="system", content="\n\n".join(filter(None, parts))),
         *turns,
-        Message(role="user", content="\n".join(filter(None, [*last, _cue(scene)]))),
+        Message(role="user", content=last.strip() or "…"),
     ]
     return Prompt("reply", messages, REPLY_TOKENS, temperature=0.7, stop=[f"\n{n}:" for n in _others(scene)[:4]])
 
@@ -87,8 +90,9 @@ def read(answer: Answer, scene: Scene, code: str) -> Said:
     names = (name.lower() for name in tag.findall(speech.text) if name.isascii() and name[:1].isalpha())
     actions = [name for name in dict.fromkeys(names) if name not in (_PLACEHOLDER.lower(), "none")]
     text = _without_json(speech.text)
-    for instruction in (*_task(scene, code), _cue(scene)):
+    for instruction in (*_task(scene, code), _HAPPENED, _REACT):
         text = text.replace(instruction, "")
+    text = _COPIED.sub("", text)
     text = _ROLE.sub("", _STRAY.sub("", tag.sub("", text)).strip())
     text = "".join(own_words([text], scene.name, _others(scene)))
     text = " ".join(re.sub(rf"(?mi)^\**{re.escape(scene.name)}\**:\**", "", text).split())
@@ -126,18 +130,18 @@ def _now(scene: Scene) -> str:
 def _task(scene: Scene, code: str) -> list[str]:
     """It shows no whole tag for a real action, since a weak model would copy that."""
     name = inert(scene.name)
-    task = [f"Play {name}.", f"Write only the words that {name} says next, in one to three short sentences."]
+    task = []
     if scene.actions:
         task += [
             f"{name} can take these actions: {', '.join(scene.actions)}.",
             f"Only if {name} decides to take one now, end with [{code}: {_PLACEHOLDER}], "
             f"with the action in place of {_PLACEHOLDER}.",
         ]
-    return task
-
-
-def _cue(scene: Scene) -> str:
-    return f"({inert(scene.name)} answers now.)"
+    return [
+        *task,
+        f"You are {name}, and the user is {inert(scene.company[0])}.",
+        f"Answer as {name} would speak, in one to three short sentences.",
+    ]
 
 
 def _without_json(text: str) -> str:

@@ -2,9 +2,9 @@
 
 from pydantic import Field
 
-from storyken.library.arguments import Count, Turns
-from storyken.library.game.profiles import AssignmentList, ProfileList, ResolvedProfile
+from storyken.library.game.profiles import Assignment, ListedProfile, ResolvedProfile
 from storyken.library.library import Library
+from storyken.library.listing import Listing, Offset, PageSize
 from storyken.server.routing import UNSENT, Fields, Topic
 from storyken.story.fields import Label, Text
 from storyken.story.profile import Profile, ProfileFields
@@ -22,9 +22,9 @@ class ProfileChanges(ProfileFields, Fields):
 
 
 class ProfileSearch(Fields):
-    search: Text = UNSENT
-    limit: Count = UNSENT
-    offset: Turns = UNSENT
+    query: Text = UNSENT
+    limit: PageSize = UNSENT
+    offset: Offset = UNSENT
 
 
 class AssignmentSearch(ProfileSearch):
@@ -45,7 +45,7 @@ def add_profile(library: Library, body: Profile) -> Profile:
 
 
 @topic.route("GET", PROFILES)
-def list_profiles(library: Library, query: ProfileSearch) -> ProfileList:
+def list_profiles(library: Library, query: ProfileSearch) -> Listing[ListedProfile]:
     """List or search the profiles"""
     return library.game.profiles.list(**query.sent())
 
@@ -75,7 +75,7 @@ def remove_profile(library: Library, profile: str) -> None:
 
 
 @topic.route("GET", "/v1/game/profile-assignments")
-def list_profile_assignments(library: Library, query: AssignmentSearch) -> AssignmentList:
+def list_profile_assignments(library: Library, query: AssignmentSearch) -> Listing[Assignment]:
     """List or search the NPCs who have a profile of their own"""
     return library.game.profiles.assignments(**query.sent())
 
