@@ -69,9 +69,9 @@ class Profiles:
         with self._engine.database.read() as connection:
             return _stored(connection, name)
 
-    def list(self, query: str | None = None, *, limit: int = PAGE, offset: int = 0) -> Listing[ListedProfile]:
-        """In order of name. `query` looks in names and prompts."""
-        wanted = _folded(query)
+    def list(self, search: str | None = None, *, limit: int = PAGE, offset: int = 0) -> Listing[ListedProfile]:
+        """In order of name. `search` looks in names and prompts."""
+        wanted = _folded(search)
         with self._engine.database.read() as connection:
             stored, assigned = preferences.of_kind(connection, _PROFILE), preferences.of_kind(connection, _ASSIGNED)
         profiles = map(Profile.model_validate_json, stored.values())
@@ -111,10 +111,10 @@ class Profiles:
         self._assign(name, [_EVERYONE])
 
     def assignments(
-        self, query: str | None = None, *, profile: str | None = None, limit: int = PAGE, offset: int = 0
+        self, search: str | None = None, *, profile: str | None = None, limit: int = PAGE, offset: int = 0
     ) -> Listing[Assignment]:
-        """In order of NPC id, which is where `query` looks."""
-        wanted = _folded(query)
+        """In order of NPC id, which is where `search` looks."""
+        wanted = _folded(search)
         with self._engine.database.read() as connection:
             only = None if profile is None else _stored(connection, profile).name
             assigned = preferences.of_kind(connection, _ASSIGNED)
@@ -159,8 +159,8 @@ def _inheriting(own: Profile, default: Profile, roles: Roles) -> ResolvedProfile
     return ResolvedProfile(own.name, prompt, provider or "reply", model, mode, own.voice or default.voice)
 
 
-def _folded(query: str | None) -> str:
-    return str(checked(Text, query or "", "query")).strip().casefold()
+def _folded(search: str | None) -> str:
+    return str(checked(Text, search or "", "search")).strip().casefold()
 
 
 def _stored(connection: Connection, name: str) -> Profile:

@@ -22,7 +22,7 @@ class ProfileChanges(ProfileFields, Fields):
 
 
 class ProfileSearch(Fields):
-    query: Text = UNSENT
+    search: Text = UNSENT
     limit: PageSize = UNSENT
     offset: Offset = UNSENT
 
