@@ -110,3 +110,47 @@ def test_a_deleted_story_is_gone_for_another_process_and_its_id_is_free(library,
         story.delete()
         with pytest.raises(storyken.NotFoundError):
             held.events()
+
+
+@pytest.mark.parametrize("written", [False, True])
+def test_a_purge_erases_the_traces_of_the_whole_family(story, left, written):
+    family = story, story.fork()
+    for each in family:
+        each.context("Mira", "Who is the heir?", trace=True)
+        assert not written or each.traces.list().traces
+    story.purge("heir")
+    assert [each.traces.list().traces for each in family] == [[], []]
+    assert left(SECRET) == set()
+
+
+def test_a_turn_that_a_purge_overtakes_leaves_no_trace(minded):
+    story = minded.create_story(cast=["Mira"])
+    story.add({"id": "heir", "text": SECRET})
+    with story.stream_reply("Mira"):
+        story.purge("heir")
+    assert story.traces.list().traces == []
+
+
+def test_a_delete_erases_its_own_traces_and_not_those_of_a_fork(library, story, left):
+    fork = story.fork(at="rain")
+    for each in (story, fork):
+        each.context("Mira", trace=True)
+    story.delete()
+    assert (len(fork.traces.list().traces), left(SECRET)) == (1, set())
+
+
+@pytest.mark.parametrize("written", [False, True])
+@pytest.mark.parametrize("kind", ["entries", "characters"])
+def test_removing_part_of_a_world_erases_the_traces_that_quote_it(library, left, kind, written):
+    world = library.create_world("Fenland", characters=["Oren"])
+    if kind == "entries":
+        part = world.entries.add(SECRET, known_by=[world.characters.add("Mira").id])
+    else:
+        part = world.characters.add("Mira", sheet=SECRET)
+    story = library.create_story(world=world, follow=True)
+    assert SECRET in story.context("Mira", "Who is the heir?", trace=True).text
+    story.context("Oren", trace=True)
+    assert not written or story.traces.list().traces
+    getattr(world, kind).remove(part.id)
+    assert [trace.character for trace in story.traces.list().traces] == ["Oren"] * (written and kind == "entries")
+    assert left(SECRET) == set()

@@ -14,6 +14,7 @@ from storyken.library.draft import Draft
 from storyken.library.live import LiveStory, Worlds
 from storyken.library.roles import Role, Roles
 from storyken.library.settings import DEFAULT_EMBEDDER, Settings
+from storyken.library.traces.keeping import Keeper
 from storyken.models.chat import ChatModel
 from storyken.models.embedder import Embedder
 from storyken.recall.encoder import Encoder, Encoders
@@ -47,12 +48,15 @@ class Engine:
         self.database = Database(settings.database)
         self.encoders = Encoders((lambda: embedder) if embedder else partial(configured_embedder, settings))
         self.worlds = Worlds()
+        self.traces = Keeper(self.database, settings)
         self.roles = Roles(settings, models)
         self.claims: dict[tuple[str, str], threading.Event] = {}  # tasks in hand, by family and key
         self.replies = WeakKeyDictionary[object, tuple[str, threading.Event]]()  # those being written, to cancel them
         self._background = Background(self._organize) if settings.background and self.roles.has("organizer") else None
         self.indexer = Background(self._index) if settings.background else None
         self.unindexed: dict[str, int] = {}  # by story, the texts that the indexer has yet to embed
+        self.just_told = Background(self._index_told) if settings.background else None
+        self.told: dict[str, list[str]] = {}  # by story, the events left to `just_told`. Use under the story's lock.
         self._in_flight: dict[int, Callable[[], None]] = {}
         self._psyches: dict[str, Psyche] = {}
         self._held: OrderedDict[str, LiveStory] = OrderedDict()
@@ -62,11 +66,12 @@ class Engine:
 
     def close(self) -> None:
         self._closed = True
-        for background in filter(None, (self._background, self.indexer)):
+        for background in filter(None, (self._background, self.indexer, self.just_told)):
             background.close()
         with suppress(KeyError, StorageError):
             while self._in_flight:
                 self._in_flight.popitem()[1]()
+        self.traces.close()
         self._held.clear()
         self.database.close()
 
@@ -117,6 +122,11 @@ class Engine:
 
         yield from in_background(self, story)
 
+    def _index_told(self, story: str) -> Iterator[None]:
+        from storyken.library.reading import index_told
+
+        yield from index_told(self, story)
+
     def drop_family(self, family: str) -> None:
         """Take erased text out of memory at once. Other processes do so at their next read."""
         with self._lock:
@@ -134,12 +144,12 @@ class Engine:
             yield live
 
     @contextmanager
-    def changing(self, story: str, action: str) -> Iterator[Draft]:
+    def changing(self, story: str, action: str, durable: bool = True) -> Iterator[Draft]:
         """A draft of one revision. It is written when the block ends, unless it is empty or the block fails."""
         with self.reading(story) as live:
             head = live.head
             try:
-                with self.database.write() as connection:
+                with self.database.write(durable) as connection:
                     live.catch_up(connection)
                     head = live.head
                     draft = Draft(connection, live, action)

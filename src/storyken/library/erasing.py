@@ -9,7 +9,7 @@ from storyken.library.live import LiveStory
 from storyken.library.memories import blank
 from storyken.library.results import Purged, StorySummary
 from storyken.recall.held import indexed_texts
-from storyken.store import calls, encodings, erasing, log, results, turns
+from storyken.store import calls, encodings, erasing, log, results, traces, turns
 from storyken.store.database import Connection
 from storyken.story import layer
 from storyken.story.events import KINDS, Event, load_details
@@ -18,6 +18,7 @@ from storyken.story.memory import Memory
 
 
 def delete_story(engine: Engine, story: str) -> None:
+    engine.traces.flush()  # or those of its forks that are waiting would be taken for erased
     with engine.database.write() as connection:
         family = log.head(connection, story).family
         own = log.ever_held(connection, [story])
@@ -48,6 +49,7 @@ def purge(engine: Engine, story: str, event_id: str) -> Purged:
             if (event := live.timeline.by_id.get(event_id)) and event.number in doomed:
                 editing.cut_out(Draft(connection, live, "purge"), live.timeline.position(event_id))
         calls.erase_words(connection, family)
+        traces.erase(connection, family)
         _erase(connection, family, doomed, log.ever_held(connection, [row.id for row in held]) - doomed, event_id)
         stories = [StorySummary(*log.row(connection, row.id)) for row in touched]
     engine.drop_family(family)

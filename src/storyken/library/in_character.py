@@ -17,6 +17,7 @@ from storyken.knowledge.standing import company, opening
 from storyken.library import arguments, reading
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
+from storyken.library.traces.contexts import traced_context
 from storyken.recall.compose import Request
 from storyken.story.authoring import new_id
 from storyken.story.events import Details, Event
@@ -70,7 +71,7 @@ class InCharacter:
         with _sealed(), self._engine.reading(self._story) as live:
             return self._story == other._story and live.cast.identify(self.id) == live.cast.identify(other.id)
 
-    def context(self, about: str | None = None, budget: int = limits.DEFAULT_BUDGET) -> str:
+    def context(self, about: str | None = None, budget: int = limits.DEFAULT_BUDGET, *, trace: bool = False) -> str:
         """Who they are, what they know and what they last perceived. `about` steers what is called to mind."""
         request = Request(
             message=checked(Text, "" if about is None else about, "about"),
@@ -79,8 +80,9 @@ class InCharacter:
             turns=limits.DEFAULT_TURNS,
             moments=limits.DEFAULT_MOMENTS,
         )
+        build = traced_context if checked(bool, trace, "trace") else reading.context
         with _sealed():
-            return reading.context(self._engine, self._story, self.id, request, None, None, None, spoken=False).text
+            return build(self._engine, self._story, self.id, request, None, None, None, spoken=False).text
 
     def recall(self, query: str, limit: int = limits.DEFAULT_HITS) -> list[Remembered]:
         """The passages and memories that best fit a question, and then the entries that it calls to mind."""

@@ -17,6 +17,7 @@ from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
 from storyken.library.results import StoryEvent
 from storyken.library.showing import shown
+from storyken.library.traces.recording import STOPPED, Recording
 from storyken.models.chat import Answer
 from storyken.recall.compose import Request
 from storyken.recall.context import Receipt
@@ -68,6 +69,7 @@ class Replying:
             raise InvalidInputError(
                 "`max_tokens` leaves no room for the story. Lower it, or raise STORYKEN_MODEL_CONTEXT."
             )
+        self._trace = Recording(engine, story, "reply")
         with engine.changing(story, "append") as draft:
             self._name = _checked_speaker(draft.live, wanted)
             self.message = _add_message(draft, wanted, self._name) if wanted.message else None
@@ -75,7 +77,14 @@ class Replying:
             self._told = live.timeline.number.values[: live.timeline.end(wanted.replacing)].copy()
             self._caller = engine.caller("reply", live, self._name or "narrator")
         request = Request("", None, min(wanted.budget or room, room), limits.DEFAULT_TURNS, limits.DEFAULT_MOMENTS)
-        self._context = reading.context(engine, story, wanted.character, request, None, None, wanted.replacing)
+        self._trace.asked(wanted._asdict(), wanted.message)
+        self._trace.by(wanted.character)
+        try:
+            self._context = reading.context(engine, story, wanted.character, request, None, None, wanted.replacing)
+        except BaseException as error:
+            self._trace.end(error)
+            raise
+        self._trace.given(self._context)
         with engine.reading(story) as live:
             viewpoint = live.lenses.lens(live.cast.viewer(wanted.character), None, wanted.replacing).viewpoint
             people = [viewpoint.lore.people.get(viewpoint.player or ""), *viewpoint.company, *viewpoint.voices.values()]
@@ -83,6 +92,8 @@ class Replying:
         names = [person.name for person in (people if self._name else people[:1]) if person]
         others = [name for name in dict.fromkeys(names) if name != self._name]
         self._prompt = reply.build(self._name, self._context.messages, others, wanted.max_tokens)
+        self._trace.prompted(self._prompt.messages)
+        self._trace.answered(self._caller.model.name)
         self._pieces = self._write(others)
 
     def __iter__(self) -> Iterator[str]:
@@ -109,6 +120,7 @@ class Replying:
     def close(self) -> None:
         """From the thread that reads it. If it is not finished, the request is ended and nothing is stored."""
         self._pieces.close()
+        self._trace.end(STOPPED)
         self._engine.replies.pop(self, None)
 
     def _write(self, others: list[str]) -> Generator[str, None, None]:
@@ -120,6 +132,9 @@ class Replying:
             text, audit = self._checked(others, answers)
             self._store(text, answers, audit)
             yield text
+        except BaseException as error:
+            self._trace.end(error)
+            raise
         finally:
             self._engine.replies.pop(self, None)
 
@@ -130,6 +145,7 @@ class Replying:
             while not self._cancelled.is_set() and (piece := next(pieces, None)) is not None:
                 if isinstance(piece, Answer):
                     answers.append(piece)
+                    self._trace.answered(self._caller.model.name, piece)
                 else:
                     yield piece
 
@@ -138,6 +154,7 @@ class Replying:
             for piece in own_words(texts(pieces), self._name, others):
                 written.append(piece)
                 yield piece
+        self._trace.lap("model")
         # The whole answer has had its thinking taken out even where the pieces could not.
         return "".join(own_words([answers[0].text], self._name, others) if answers else written)
 
@@ -150,6 +167,8 @@ class Replying:
             if self._cancelled.is_set() or not draft.strip() or "\0" in draft:
                 return draft, None
             audit = check(self._engine, self._story, wanted.character, draft, Point(None, wanted.replacing))
+            self._trace.checked(draft, audit)
+            self._trace.lap("check")
             if "failed" in audit.checks.values():
                 raise ModelError(f"{audit.warnings[-1]} The reply was not stored.", passing=True)
             if audit.fixed:
@@ -177,6 +196,9 @@ class Replying:
         if any(answer.cut_short for answer in answers):
             warnings.append("The reply ran into `max_tokens`, so it may end in the middle.")
         self.reply = Reply(text, event, self.message, self._context.receipt, list(dict.fromkeys(warnings)), audit)
+        self._trace.replied(text, [line.id for line in (self.message, event) if line])
+        self._trace.warned(self.reply.warnings)
+        self._trace.end()
 
 
 def cancel_replies(engine: Engine, story: str) -> int:

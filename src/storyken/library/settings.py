@@ -52,6 +52,8 @@ class Settings(BaseSettings):
     model_timeout: float = Field(default=300, gt=0, le=86_400)
     effort: Annotated[Effort, BeforeValidator(lambda value: str(value).strip().casefold())] = "balanced"
     background: bool = True
+    traces: int = Field(default=200, ge=0)
+    traces_mb: int = Field(default=256, ge=0)
     memory_mb: int = Field(default=512, ge=1)
 
     @classmethod

@@ -202,14 +202,32 @@ requests = Table(
     Index("requests_by_story", "story"),
 )
 
+# `world` is the one that the story followed then, and `quoted` lists the ids of all that the trace quotes.
 traces = Table(
     "traces",
     metadata,
-    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
-    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True),
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), nullable=False),
+    Column("world", String, ForeignKey("worlds.id", ondelete="CASCADE")),
     Column("id", String, nullable=False),
-    Column("made", String, nullable=False),
     Column("interface", String, nullable=False),
     Column("character", String),
+    Column("character_id", String),
+    Column("failed", Boolean, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("events", Text, nullable=False),
+    Column("quoted", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("results", Text),
+    Column("words", Text, nullable=False),
     Column("body", Text, nullable=False),
+    Index("traces_by_story", "story", "number", "size"),
+)
+
+# How many parts each world has lost, so that a trace begun before a removal is not written after it.
+removals = Table(
+    "removals",
+    metadata,
+    Column("world", String, ForeignKey("worlds.id", ondelete="CASCADE"), primary_key=True),
+    Column("count", BigInteger, nullable=False),
 )

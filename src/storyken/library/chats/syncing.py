@@ -9,6 +9,7 @@ from pydantic import Field
 
 from storyken import limits
 from storyken.errors import ConflictError, InvalidInputError
+from storyken.knowledge.cast import ById
 from storyken.library import arguments
 from storyken.library.awaiting import looking
 from storyken.library.chats import briefing, comparing, indexing, members, opening
@@ -18,6 +19,7 @@ from storyken.library.chats.results import Briefing, ChatChanges, ChatProgress, 
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory, collector_paused
+from storyken.library.traces.recording import Recording
 from storyken.recall.block import Prompted
 from storyken.recall.encoder import Encoder
 from storyken.story.chat import ChatMessage, Transcript
@@ -25,6 +27,7 @@ from storyken.story.events import NARRATION
 from storyken.story.fields import Id, Name
 
 _ATTEMPTS = 3
+_TRACED = ("character", "player", "members", "replacing", "budget", "window", "ooc")
 
 
 class ChatSync(Transcript):
@@ -47,6 +50,21 @@ def sync(engine: Engine, story: str, chat: ChatSync) -> Synced:
     if chat.branch_of and chat.continues:
         raise InvalidInputError("Give `branch_of` or `continues`, not both.")
     opening.ensure(engine, story, chat, chat.branch_of, chat.continues)
+    with Recording(engine, story, "sync", wanted=chat.character is not None) as recording:
+        fields = {name: getattr(chat, name) for name in _TRACED} | {"message_count": len(chat.messages)}
+        recording.asked(fields, chat.messages[-1]["text"] if chat.messages else None, reversed(chat.messages))
+        synced = _sync(engine, story, chat, recording)
+        if told := synced.briefing:
+            recording.by(ById(told.character_id) if told.character_id else told.character)
+            recording.withheld(told.hide, [part.position for part in told.partial])
+            recording.prompted([{"role": "system", "content": told.memory}])
+            recording.warned(synced.warnings)
+        else:
+            recording.on = False  # the client will send it again
+        return synced
+
+
+def _sync(engine: Engine, story: str, chat: ChatSync, recording: Recording) -> Synced:
     changes, warnings, attempts = ChatChanges(), dict[str, None](), 0
     while attempts < _ATTEMPTS:
         with engine.changing(story, "sync chat") as draft, collector_paused():
@@ -60,7 +78,8 @@ def sync(engine: Engine, story: str, chat: ChatSync) -> Synced:
             continue
         progress = ChatProgress(total, total if ready else mirrored.told.positions[mirrored.read], mirrored.read)
         synced = Synced(story, ready, progress, changes, people, last, None, mirrored.ignored, [*warnings])
-        if not ready or engine.encoders.run(partial(_brief, engine, chat, mirrored, held, revision, synced)):
+        brief = partial(_brief, engine, chat, mirrored, held, revision, synced, recording)
+        if not ready or engine.encoders.run(brief):
             return synced
         attempts += 1
     raise ConflictError("The story keeps changing under this chat. Is it open in another window too?")
@@ -73,6 +92,7 @@ def _brief(
     held: list[int],
     revision: int,
     synced: Synced,
+    recording: Recording,
     encoder: Encoder,
     warnings: list[str],
 ) -> bool:
@@ -99,6 +119,7 @@ def _brief(
             briefing.from_cards(live, lens),
         )
         block = briefing.memory_block(engine, live, lens, encoder, chat.budget, prompted)
+        recording.offered(block.lines)
         hide, parts = _filtered(chat, mirrored, held, live, lens)
         passages = np.flatnonzero(live.timeline.kind.values[: lens.gate.now + 1] <= NARRATION)
         synced.briefing = Briefing(

@@ -15,6 +15,7 @@ from storyken.library.game.profiles import Profiles
 from storyken.library.game.results import Turn
 from storyken.library.game.speaking import Cue, speak
 from storyken.library.results import Added
+from storyken.library.traces.games import GameRecording, note_results
 from storyken.store import log, turns, version
 from storyken.store.database import Connection
 from storyken.store.turns import RequestRow
@@ -41,13 +42,15 @@ class PendingTurn:
             options = game_options(draft.connection)
             engine.claims[_key(self._family, self._claim)] = threading.Event()
         self._cue = Cue(story, npc, _wording(request), isinstance(request, GameEvent), request, options)
+        self._trace = GameRecording(engine, story, npc, request)
 
     def finish(self) -> Turn:
         """Have the reply written, and store it."""
         try:
             return self._answer()
         except BaseException as error:
-            if self._release() and isinstance(error, StorykenError) and not isinstance(error, StorageError):
+            self._trace.failed(error, stale := self._release())
+            if stale and isinstance(error, StorykenError) and not isinstance(error, StorageError):
                 raise GameConflictError("stale", _OVERTAKEN) from None
             raise
         finally:
@@ -59,6 +62,7 @@ class PendingTurn:
             with engine.database.read() as connection:
                 self._refuse_stale(connection)
         spoken = speak(engine, cue)
+        self._trace.spoke(spoken)
         asked = list(dict.fromkeys(spoken.actions))
         actions = [name for name in asked if name in cue.options.actions]
         rejected = [name for name in asked if name not in actions]
@@ -70,6 +74,7 @@ class PendingTurn:
             added = editing.insert(draft, len(draft.live.timeline), events)
             turns.put(draft.connection, claim._replace(done=True, actions=json.dumps(actions)))
         warnings = list(dict.fromkeys([*spoken.context.warnings, *_index(engine, claim.story, added)]))
+        self._trace.stored(spoken.reply, added, actions, rejected, warnings)
         return Turn(claim.id, self._npc_id, self._generation, spoken.reply, actions, rejected, warnings)
 
     def _holds_id(self, connection: Connection) -> bool:
@@ -131,7 +136,9 @@ def report(engine: Engine, sent: ActionReport) -> bool:
         if row.report not in (None, mark):
             raise GameConflictError("already_reported", "Other results have been reported for this turn.")
         turns.put(connection, row._replace(report=mark))
-        return row.report == mark
+    if row.report is None:
+        note_results(engine, sent)
+    return row.report == mark
 
 
 @contextmanager

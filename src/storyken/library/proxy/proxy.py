@@ -23,6 +23,7 @@ from storyken.library.proxy.rewriting import rewritten
 from storyken.library.proxy.turns import Settled, Splitter
 from storyken.library.proxy.withholding import cuts
 from storyken.library.proxy.wording import read_wording
+from storyken.library.traces.proxied import ProxyRecording
 from storyken.recall.block import Prompted
 from storyken.recall.encoder import Encoder
 from storyken.store import log
@@ -56,7 +57,11 @@ class Proxy:
         key = settings.proxy_key.get_secret_value() if settings.proxy_key else None
         return Upstream("", settings.proxy_url.get_secret_value(), key, settings.model_timeout)
 
-    def prepare(self, story: str, body: Mapping[str, Any]) -> Prepared:
+    def recording(self, story: str) -> ProxyRecording:
+        """The trace of one request, for whoever carries it upstream. Give it to `prepare` and `mend`, and end it."""
+        return ProxyRecording(self._engine, checked(Id, story, "story"), wanted=True)
+
+    def prepare(self, story: str, body: Mapping[str, Any], recording: ProxyRecording | None = None) -> Prepared:
         """Learn the request's history, take out what its speaker did not perceive, and add what they remember.
 
         The story is made on first use. Nothing is sent anywhere, and `body` is not changed.
@@ -64,10 +69,17 @@ class Proxy:
         story, messages = checked(Id, story, "story"), messages_of(body)
         wishes: Wishes = checked(Wishes, body.get("storyken") or {}, "storyken")
         rest = {name: value for name, value in body.items() if name != "storyken"}
+        recording = recording or ProxyRecording(self._engine, story, wanted=False)
+        recording.requested(body, wishes.model_dump(exclude_none=True))
         with collector_paused():
             for _ in range(_ATTEMPTS):
                 learner, raw, settled = self._learned(story, messages, wishes)
-                if prepared := self._engine.encoders.run(partial(self._briefed, learner, wishes, raw, rest)):
+                recording.anchor()
+                if prepared := self._engine.encoders.run(partial(self._briefed, learner, wishes, raw, rest, recording)):
+                    recording.by(prepared.character)
+                    recording.withheld(prepared.hidden, prepared.partial)
+                    recording.prompted(prepared.body["messages"], text_of)
+                    recording.warned(prepared.warnings)
                     if settled:
                         with self._engine.reading(story) as live:
                             if len(self._settled) >= _HISTORIES_HELD:
@@ -77,13 +89,17 @@ class Proxy:
                     return prepared
         raise ConflictError("The story keeps changing under this chat. Is it open in another window too?")
 
-    def mend(self, prepared: Prepared, completion: Json) -> Json:
+    def mend(self, prepared: Prepared, completion: Json, recording: ProxyRecording | None = None) -> Json:
         """A whole chat completion, less whatever `story.check` finds wrong in each of its choices."""
         from storyken.library.proxy.mending import mended
 
         def fixed(text: str) -> str:
             for viewer in prepared.viewers:
-                text = text and checking.check(self._engine, prepared.story, viewer, text, checking.Point()).fixed
+                if text:
+                    audit = checking.check(self._engine, prepared.story, viewer, text, checking.Point())
+                    if recording:
+                        recording.checked(text, audit)
+                    text = audit.fixed
             return text
 
         return mended(completion, lambda text: text if (said := story_text(text)) == (new := fixed(said)) else new)
@@ -118,7 +134,14 @@ class Proxy:
         return learner, raw and not (wishes.character or wording.speakers or wishes.learn), settled if learns else None
 
     def _briefed(
-        self, learner: Learner, wishes: Wishes, raw: bool, body: Json, encoder: Encoder, warnings: list[str]
+        self,
+        learner: Learner,
+        wishes: Wishes,
+        raw: bool,
+        body: Json,
+        recording: ProxyRecording,
+        encoder: Encoder,
+        warnings: list[str],
     ) -> Prepared | None:
         """None if another write has moved the messages since they were learned."""
         engine, story, people, settings = self._engine, learner.story, learner.people, self._engine.settings
@@ -144,6 +167,7 @@ class Proxy:
         # To say only who is there would tell a solo chat nothing.
         useful = block and any(people.group or line.item.kind != "character" for line in block.lines)
         memory = block.text if block and useful else ""
+        recording.offered(block.lines if block and useful else ())
         if memory and len(names) > 1:
             memory = f"<rules>\n{_IN_COMMON}\n</rules>{memory.partition('</rules>')[2]}"
         result = rewritten(learner.messages, learner.turns, left, people, memory)

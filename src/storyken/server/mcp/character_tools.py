@@ -26,7 +26,7 @@ def context(
     budget: Budget = DEFAULT_BUDGET,
 ) -> str:
     """Who you are, who is with you, what you know, and what you last saw and heard. Call it before each reply."""
-    return me.context(about, budget)
+    return me.context(about, budget, trace=True)
 
 
 @tools.tool("Search your memory", lane="recall")

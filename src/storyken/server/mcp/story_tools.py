@@ -70,7 +70,7 @@ def context(
     """All that one character knows and this moment calls to mind: their sheet, company, memories and the latest
     passages that they perceived. Call it before writing for them.
     """
-    found = story.context(character, message, budget, speaker=speaker, as_of=as_of)
+    found = story.context(character, message, budget, speaker=speaker, as_of=as_of, trace=True)
     return "\n\n".join([found.text, *(f"Warning: {warning}" for warning in found.warnings)])
 
 

@@ -19,6 +19,7 @@ from storyken.server.workers import Workers
 
 if TYPE_CHECKING:
     from storyken.library.proxy.proxy import Upstream
+    from storyken.library.traces.proxied import ProxyRecording
 
 T = TypeVar("T")
 _EVENTS = "text/event-stream"
@@ -39,31 +40,35 @@ class Line:
 
     async def complete(self, story: str, request: bytes, send: Send) -> None:
         upstream = await self._work(lambda: self._upstream)  # first, so that nothing is learned if there is none
-        prepared, body = await self._work(partial(self._prepare, story, request))
-        async with upstream.ask("chat/completions", body) as answer:
-            if not prepared.check or answer.status >= 400:
-                return await _pass(send, *answer)
-            whole = b"".join([piece async for piece in answer.body])
-        kind, body = await self._work(partial(self._mend, prepared, whole))
+        with await self._work(lambda: self._library.proxy.recording(story)) as recording:
+            prepared, body = await self._work(partial(self._prepare, story, request, recording))
+            async with upstream.ask("chat/completions", body) as answer:
+                recording.began(answer.status, answer.headers.get("content-type", "").startswith(_EVENTS))
+                if not prepared.check or answer.status >= 400:
+                    return await _pass(send, answer.status, answer.headers, _overheard(answer.body, recording))
+                whole = b"".join([piece async for piece in answer.body])
+            kind, body = await self._work(partial(self._mend, prepared, whole, recording))
         await _start(send, answer.status, answer.headers | {"content-type": kind})
         return await send({"type": "http.response.body", "body": body})
 
-    def _prepare(self, story: str, request: bytes) -> tuple[Prepared, bytes]:
+    def _prepare(self, story: str, request: bytes, recording: "ProxyRecording") -> tuple[Prepared, bytes]:
         try:
             body = from_json(request, allow_inf_nan=False)
         except ValueError as error:
             raise InvalidInputError(f"The body is not JSON: {error}.") from None
-        prepared = self._library.proxy.prepare(story, body)
+        prepared = self._library.proxy.prepare(story, body, recording)
         for warning in prepared.warnings:
             _log.warning("Story %r: %s", story, warning)
         return prepared, to_json(unstreamed(prepared.body) if prepared.check else prepared.body)
 
-    def _mend(self, prepared: Prepared, whole: bytes) -> tuple[str, bytes]:
+    def _mend(self, prepared: Prepared, whole: bytes, recording: "ProxyRecording") -> tuple[str, bytes]:
         try:
             completion = from_json(whole)
         except ValueError:
             raise ModelError("The upstream's answer is not JSON, so it could not be checked.") from None
-        completion = self._library.proxy.mend(prepared, completion)
+        completion = self._library.proxy.mend(prepared, completion, recording)
+        recording.heard(whole)
+        recording.heard_all(completion)
         if not prepared.body.get("stream"):
             return "application/json", to_json(completion)
         return _EVENTS, b"".join(map(_event, [*map(to_json, chunks(completion, prepared.body)), b"[DONE]"]))
@@ -106,6 +111,13 @@ class Exchange(Response):
 async def _left(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
+
+
+async def _overheard(body: AsyncIterator[bytes], recording: "ProxyRecording") -> AsyncIterator[bytes]:
+    async for piece in body:
+        recording.heard(piece)
+        yield piece
+    recording.heard_all()
 
 
 async def _pass(send: Send, status: int, headers: Mapping[str, str], body: AsyncIterator[bytes]) -> None:

@@ -30,6 +30,7 @@ class ContextRequest(Viewing):
     turns: arguments.Turns = Field(default=limits.DEFAULT_TURNS, description="Recent turns to give in full.")
     moments: arguments.Moments = Field(default=limits.DEFAULT_MOMENTS, description="The most older moments to recall.")
     replacing: Id | None = Field(default=None, description="The id of a reply that is being written again.")
+    trace: bool = Field(default=True, description="Keep it among the story's traces, as a turn.")
 
 
 class Question(AsOf):
@@ -48,7 +49,7 @@ def context(story: Story, body: ContextRequest) -> Context:
 
     Give `text` or `messages` to the character's model. The receipt is for the author alone.
     """
-    return story.context(**body.sent())
+    return story.context(**body.sent() | {"trace": body.trace})
 
 
 @topic.route("POST", f"{STORY}/who-knows")

@@ -38,11 +38,37 @@ def upgrade() -> None:
     op.create_index("requests_by_story", "requests", ["story"])
     op.create_table(
         "traces",
-        _story(primary_key=True),
-        sa.Column("number", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("number", sa.Integer, primary_key=True),
+        _story(primary_key=False),
+        sa.Column("world", sa.String, sa.ForeignKey("worlds.id", ondelete="CASCADE")),
         sa.Column("id", sa.String, nullable=False),
-        sa.Column("made", sa.String, nullable=False),
         sa.Column("interface", sa.String, nullable=False),
         sa.Column("character", sa.String),
+        sa.Column("character_id", sa.String),
+        sa.Column("failed", sa.Boolean, nullable=False),
+        sa.Column("size", sa.Integer, nullable=False),
+        sa.Column("events", sa.Text, nullable=False),
+        sa.Column("quoted", sa.Text, nullable=False),
+        sa.Column("summary", sa.Text, nullable=False),
+        sa.Column("results", sa.Text),
+        sa.Column("words", sa.Text, nullable=False),
         sa.Column("body", sa.Text, nullable=False),
+    )
+    op.create_index("traces_by_story", "traces", ["story", "number", "size"])
+    op.create_table(
+        "removals",
+        sa.Column("world", sa.String, sa.ForeignKey("worlds.id", ondelete="CASCADE"), primary_key=True),
+        sa.Column("count", sa.BigInteger, nullable=False),
+    )
+    # A character's name may be anywhere in a trace, so their removal takes all of the world's.
+    op.execute(
+        """
+        CREATE TRIGGER traces_forget_part AFTER DELETE ON world_parts
+        WHEN EXISTS (SELECT 1 FROM worlds WHERE id = OLD.world)
+        BEGIN
+            DELETE FROM traces
+            WHERE world = OLD.world AND (OLD.kind = 'character' OR instr(quoted, json_quote(OLD.id)));
+            INSERT INTO removals VALUES (OLD.world, 1) ON CONFLICT (world) DO UPDATE SET count = count + 1;
+        END
+        """
     )

@@ -1,0 +1,1 @@
+"""What each turn was given, and what came of it."""
