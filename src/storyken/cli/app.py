@@ -7,7 +7,7 @@ import typer
 
 from storyken.cli.commands import TOPICS
 from storyken.cli.report import Report
-from storyken.cli.topic import Group, Home, Json, take_common
+from storyken.cli.topic import Group, Home, Json, help_if_bare, take_common
 
 
 def _root(
@@ -27,14 +27,7 @@ def _root(
         number = metadata.version("storyken")
         shell.show(Report({"version": number}, f"storyken {number}"))
         raise typer.Exit
-    _help_if_bare(context)
-
-
-def _help_if_bare(context: typer.Context) -> None:
-    if context.invoked_subcommand is None:
-        if context.obj.json:
-            context.fail("Missing command.")
-        typer.echo(context.get_help())
+    help_if_bare(context)
 
 
 def build(words: Sequence[str] | None = None) -> Group:
@@ -55,7 +48,7 @@ def build(words: Sequence[str] | None = None) -> Group:
                 cls=Group,
                 help=topic.help,
                 rich_help_panel=topic.panel,
-                callback=_help_if_bare,
+                callback=help_if_bare,
                 invoke_without_command=True,
             )
         else:

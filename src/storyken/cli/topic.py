@@ -37,6 +37,13 @@ def take_common(context: typer.Context, json: Json = False, home: Home = None) -
     return shell
 
 
+def help_if_bare(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        if context.obj.json:
+            context.fail("Missing command.")
+        typer.echo(context.get_help())
+
+
 def _hide_flag_types(parameters: list[Any]) -> list[Any]:
     """Typer's help puts `<bool>` after a flag, as if it took a value."""
     for parameter in parameters:

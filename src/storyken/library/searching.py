@@ -77,7 +77,7 @@ class Search:
         text: str | None = checked(Sought | None, sought, "query")
         if text is None or not parts:
             return parts
-        pieces = [searched_texts(part) for part in parts]
+        pieces = list(map(searched_texts, parts))
         sizes, texts = np.array(list(map(len, pieces))), [piece for some in pieces for piece in some]
 
         def work(encoder: Encoder, warnings: list[str]) -> Vectors:
@@ -88,7 +88,7 @@ class Search:
         scores = np.maximum.reduceat(self.encoders.run(work), sizes.cumsum() - sizes)
         spaced, whole = _spaced(text), text.strip()
         for at, part in enumerate(parts):
-            labels = part.keys if isinstance(part, Entry) else (part.name, *part.aliases)
+            labels = _labels(part)
             if part.id == whole or (labels and any(_spaced(label) in spaced for label in labels)):
                 scores[at] += 1
         return [parts[at] for at in np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)].tolist()]
@@ -98,6 +98,10 @@ def searched_texts(part: Character | Entry) -> list[str]:
     if isinstance(part, Entry):
         return [part.wording]
     return [part.name, *part.aliases, *(piece.text for piece in part.sheet.values())]
+
+
+def _labels(part: Character | Entry) -> tuple[str, ...]:
+    return part.keys if isinstance(part, Entry) else (part.name, *part.aliases)
 
 
 def _spaced(text: str) -> str:

@@ -7,6 +7,7 @@ import typer
 
 from storyken.cli.commands import parts
 from storyken.cli.commands.parts import HolderKey, InWorld, Names, audience, holder
+from storyken.cli.paging import Limit, Offset, Sought, paged
 from storyken.cli.parameters import AsOf, OwnId, Person, Yes, changes, given, listed
 from storyken.cli.report import Report, Table
 from storyken.cli.shell import Shell
@@ -170,6 +171,21 @@ def list_characters(shell: Shell, key: HolderKey, world: InWorld = False, as_of:
     rows = [(c.id, c.name, ", ".join(c.aliases), c.pronouns, ", ".join(c.sheet)) for c in cast]
     none = "There are no characters yet. Make one with `storyken character add`."
     return Report({"characters": cast}, Table(("Id", "Name", "Aliases", "Pronouns", "Sheet"), rows, none))
+
+
+@topic.command("search")
+def search(
+    shell: Shell,
+    key: HolderKey,
+    words: Sought,
+    world: InWorld = False,
+    known_to: parts.KnownTo = None,
+    limit: Limit = None,
+    offset: Offset = None,
+) -> Report:
+    """Find characters by their names and sheets, best first."""
+    found = holder(shell, key, world).characters.search(words, **given(known_to=known_to, limit=limit, offset=offset))
+    return paged(found, ("Id", "Name"), [(c.id, c.name) for c in found.items], "No character fits.")
 
 
 @topic.command("show")

@@ -6,6 +6,7 @@ import typer
 
 from storyken.cli.commands import parts
 from storyken.cli.commands.parts import HolderKey, InWorld, Names, audience, holder
+from storyken.cli.paging import Limit, Offset, Sought, paged
 from storyken.cli.parameters import OwnId, Yes, changes, given, listed
 from storyken.cli.report import Report, Table, glimpse
 from storyken.cli.shell import Shell
@@ -113,6 +114,21 @@ def list_entries(shell: Shell, key: HolderKey, world: InWorld = False) -> Report
     rows = [(e.id, e.kind, names.audience(e.known_by), _called_up(e), glimpse(e.wording)) for e in entries]
     none = "There are no entries yet. Make one with `storyken entry add`."
     return Report({"entries": entries}, Table(("Id", "Kind", "Known by", "Called up", "Entry"), rows, none))
+
+
+@topic.command("search")
+def search(
+    shell: Shell,
+    key: HolderKey,
+    words: Sought,
+    world: InWorld = False,
+    known_to: parts.KnownTo = None,
+    limit: Limit = None,
+    offset: Offset = None,
+) -> Report:
+    """Find entries, best first."""
+    found = holder(shell, key, world).entries.search(words, **given(known_to=known_to, limit=limit, offset=offset))
+    return paged(found, ("Id", "Entry"), [(e.id, glimpse(e.wording)) for e in found.items], "No entry fits.")
 
 
 @topic.command("show")

@@ -9,7 +9,7 @@ from storyken.cli.paging import Limit, Offset, Search, paged
 from storyken.cli.parameters import given, listed
 from storyken.cli.report import Report, Table, counted, glimpse, local_time
 from storyken.cli.shell import Shell
-from storyken.cli.topic import Group, Topic
+from storyken.cli.topic import Group, Topic, help_if_bare
 
 topic = Topic("Games", "game", "Set up a game's NPCs: bios, facts, options, saves and checkpoints.")
 points = Topic("Games", "checkpoint", "Save, list, restore and delete named states of a save game.")
@@ -115,4 +115,6 @@ def delete_checkpoint(shell: Shell, session: Session, name: checkpoints.Name) ->
 
 
 for _part in (lore.bios, lore.facts, points):
-    topic.app.add_typer(_part.app, name=_part.group, cls=Group, help=_part.help, no_args_is_help=True)
+    topic.app.add_typer(
+        _part.app, name=_part.group, cls=Group, help=_part.help, callback=help_if_bare, invoke_without_command=True
+    )

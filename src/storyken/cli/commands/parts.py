@@ -16,6 +16,7 @@ PANEL = "Characters and worlds"
 AUDIENCES = ("everyone", "owner", "author")
 
 HolderKey = Annotated[str, typer.Argument(metavar="STORY", help="A story's id or title, or with `--world` a world's.")]
+KnownTo = Annotated[str | None, typer.Option("--as", metavar="NAME", help="Only what this character knows.")]
 InWorld = Annotated[bool, typer.Option("--world", help="The first argument is a world.")]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import Field
 
 from storyken import Checkpoint
 from storyken.library.game.browsing import SaveInfo, SaveNpc
@@ -28,7 +28,9 @@ BIO, FACT, SAVE = f"{BIOS}/{{npc}}", f"{FACTS}/{{fact}}", f"{SAVES}/{{session_id
 CHECKPOINTS = f"{SAVE}/checkpoints"
 CHECKPOINT = f"{CHECKPOINTS}/{{checkpoint}}"
 
-OptionChanges: Any = create_model("OptionChanges", __base__=(GameOptions, Fields))
+
+class OptionChanges(GameOptions, Fields):
+    """Those left out stay as they are."""
 
 
 class Searched(Paged):
@@ -116,7 +118,7 @@ def list_bios(library: Library, query: Searched) -> Listing[Bio]:
 @topic.route("POST", BIOS)
 def add_bio(library: Library, body: NewBio) -> Bio:
     """Give an NPC a bio"""
-    return library.game.bios.add(**dict(body))
+    return library.game.bios.add(**body.model_dump())
 
 
 @topic.route("POST", f"{BIOS}/batch")
@@ -161,7 +163,7 @@ def list_facts(library: Library, query: FactSearch) -> Listing[Fact]:
 @topic.route("POST", FACTS)
 def add_fact(library: Library, body: NewFact) -> Fact:
     """Add a fact, for one NPC or for all"""
-    return library.game.facts.add(**dict(body))
+    return library.game.facts.add(**body.model_dump())
 
 
 @topic.route("POST", f"{FACTS}/batch")
