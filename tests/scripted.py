@@ -42,7 +42,14 @@ def _perceive(prompt):
     return dict.fromkeys(prompt.schema["properties"], "\n".join(tagged(prompt, "passage")))
 
 
+def _notes(prompt):
+    lines = [spoken(line) for line in tagged(prompt, "pages") if not line.startswith("(")]
+    return [{"quote": line, "text": f"Noted: {line}"} for line in lines[:1]]
+
+
 DEFAULTS = {
+    "diary": lambda prompt: _notes(prompt)[0],
+    "propose": lambda prompt: {"facts": _notes(prompt)},
     "learn": _learn,
     "summarize": _summarize,
     "recap": _summarize,

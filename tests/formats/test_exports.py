@@ -111,7 +111,7 @@ def test_any_story_answers_the_same_after_a_round_trip(steps):
 
 def test_an_export_is_readable_json(story):
     document = json.loads(story.export())
-    assert (document["format"], document["version"]) == ("storyken", 2)
+    assert (document["format"], document["version"]) == ("storyken", 3)
     assert document["story"]["records"][1]["character"]["name"] == "Mira"
     assert document["story"]["records"][-1]["event"]["text"] == "The ledger is under the chapel."
 
@@ -172,7 +172,7 @@ def test_worlds_go_in_before_the_stories_that_follow_them(library, elsewhere, tm
 
 def test_a_newer_version_is_refused(library):
     with pytest.raises(InvalidInputError, match="Upgrade storyken"):
-        library.import_data(b'{"format": "storyken", "version": 3, "saga": {}}')
+        library.import_data(b'{"format": "storyken", "version": 4, "saga": {}}')
 
 
 def test_an_export_that_was_cut_short_is_refused(library, story):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 from zlib import crc32
 
 import numpy as np
@@ -17,10 +17,12 @@ from storyken.story.changes import shared
 from storyken.story.columns import Ints
 from storyken.story.events import DISCLOSE, NARRATION, SCENE, TIME
 from storyken.story.learned import Learned, Reading, Result, ResultKind, Source, fingerprint
-from storyken.story.memory import Memory
+from storyken.story.memory import Basis, Memory
 from storyken.story.timeline import Timeline
 
 T = TypeVar("T")
+
+Topic = Literal["diary", "propose"]  # lessons that are kept apart from the usual ones
 
 _MOSTLY = 0.7
 
@@ -47,11 +49,36 @@ class Grounds:
     written: Sequence[tuple[Memory, tuple[int, ...]]]  # with the views that are their evidence
     sleeps: Ints  # how many views they had at each
     knows_word: Callable[[str, int], bool]  # from their sheet, a written memory, or a view before that one
+    diary: Sequence[Studied] = ()  # the finished stretches that have an entry
+    latest_diary: Studied | None = None
 
 
-def lesson_key(person: str, generation: str, stretch: Stretch) -> str:
+def lesson_key(person: str, generation: str, stretch: Stretch, topic: Topic | None = None) -> str:
     """It holds only the first view, so that a lesson about an unfinished stretch is found when that has grown."""
-    return fingerprint("lesson", person, generation, stretch.marks[0].fingerprint)
+    return fingerprint(topic or "lesson", person, generation, stretch.marks[0].fingerprint)
+
+
+def studied(
+    gate: Gate, stretch: Stretch, topic: Topic | None, sound: Callable[[Reading], bool] = lambda body: True
+) -> Studied:
+    """The stretch with the result that covers most of it, of those that were drawn from these very views."""
+    character, found = gate.viewer.character, None
+    if not character or not stretch.marks:
+        return Studied(stretch, None)
+    for result in gate.learned.under(lesson_key(character.id, gate.cast.options.generation, stretch, topic), "lesson"):
+        body: Reading = result.body
+        longer = found is None or len(body.covers) > len(found.body.covers)
+        fits = longer and len(body.covers) <= len(stretch.marks)
+        if fits and body.seal == stretch.first(len(body.covers)).seal and sound(body):
+            found = result
+    return Studied(stretch, found)
+
+
+def seal_of(viewpoint: Viewpoint, count: int) -> str:
+    """A fingerprint of the first so many views."""
+    heard = {code: person.id for code, person in viewpoint.voices.items()}
+    views = zip(viewpoint.voice[:count].tolist(), map(viewpoint.view, range(len(viewpoint))), strict=False)
+    return fingerprint(*((view.kind, heard.get(voice), view.text) for voice, view in views))
 
 
 def chapter_key(generation: str, stretch: Stretch) -> str:
@@ -102,7 +129,10 @@ class Grounding:
 
         state = (generation, counts["chapter"], counts["recap"], chapters)
         told = self._keep("chapters", state, lambda: self._told(generation, chapters))
-        return Grounds(lessons, latest, *told, written, sleeps, knows_word)
+        diary = self._keep("diary", judge, lambda: [e for s in finished if (e := studied(gate, s, "diary")).result])
+        return Grounds(
+            lessons, latest, *told, written, sleeps, knows_word, diary, studied(gate, latest.stretch, "diary")
+        )
 
     def _keep(self, name: str, state: object, make: Callable[[], T]) -> T:
         if name not in self._kept or self._kept[name][0] != state:
@@ -159,7 +189,7 @@ class Grounding:
         index = {timeline.events[gate.positions.item(at)].id: at for at in held}
 
         def standing() -> Iterator[tuple[Memory, tuple[int, ...]]]:
-            for memory in lore.memories:
+            for memory in (memory for memory in lore.memories if memory.id not in unfounded):
                 views = tuple(index.get(item.event, -1) for item in memory.evidence)
                 if all(
                     at >= 0 and _bears_out(viewpoint.view(at).text, item.quote, _is_whole(gate, at))
@@ -167,8 +197,19 @@ class Grounding:
                 ):
                     yield memory, views
 
-        state = lore, index, viewpoint.text[held].tolist(), numbers[held].tolist()
+        based = self._keep("based", lore, lambda: [(m.id, m.basis) for m in lore.memories if m.basis])
+        unfounded = {memory for memory, basis in based if not self._has_basis(gate, viewpoint, memory, basis)}
+        state = lore, index, viewpoint.text[held].tolist(), numbers[held].tolist(), unfounded
         return self._keep("written", state, lambda: list(standing()))
+
+    def _has_basis(self, gate: Gate, viewpoint: Viewpoint, memory: str, basis: Basis) -> bool:
+        """Nothing counts before it was written, and what was drawn from views falls with any of them."""
+        if basis.after in self._timeline.by_id and not gate.has_reached(basis.after):
+            return False
+        if basis.by == "person":
+            return True
+        state = [column[: basis.views].tobytes() for column in (viewpoint.text, viewpoint.voice, viewpoint.kind)]
+        return self._keep(f"seal {memory}", state, lambda: seal_of(viewpoint, basis.views)) == basis.seal
 
 
 def share(gate: Gate, position: int) -> str:
@@ -209,17 +250,7 @@ class _Judge:
         self._gate, self._marks = gate, marks
 
     def study(self, stretch: Stretch, lasting: bool = True) -> Studied:
-        character, found = self._gate.viewer.character, None
-        if not character or not stretch.marks:
-            return Studied(stretch, None)
-        for result in self._learned.under(
-            lesson_key(character.id, self._gate.cast.options.generation, stretch), "lesson"
-        ):
-            body: Reading = result.body
-            longer = found is None or len(body.covers) > len(found.body.covers)
-            fits = longer and len(body.covers) <= len(stretch.marks)
-            if fits and body.seal == stretch.first(len(body.covers)).seal and self._sound(body, stretch.start):
-                found = result
+        found = studied(self._gate, stretch, None, lambda body: self._sound(body, stretch.start)).result
         if found and lasting:
             self._had_by[found.number] = stretch.start + len(found.body.covers)
         return Studied(stretch, found)

@@ -12,6 +12,7 @@ from storyken.library.library import Library, open
 from storyken.library.listing import Listing
 from storyken.library.memories import HeldMemory, ImportedVault
 from storyken.library.minds import MindInfo
+from storyken.library.noting.results import DiaryEntry, ProposedFact, SummaryInfo
 from storyken.library.outcomes import Created, Diagnosis, SetupCheck
 from storyken.library.proxy.results import Prepared
 from storyken.library.replying import Reply, Replying
@@ -66,6 +67,7 @@ __all__ = [
     "Cost",
     "Created",
     "Diagnosis",
+    "DiaryEntry",
     "Drift",
     "Embedder",
     "Embedding",
@@ -95,6 +97,7 @@ __all__ = [
     "Profile",
     "Prompt",
     "Proof",
+    "ProposedFact",
     "Purged",
     "Recall",
     "Receipt",
@@ -116,6 +119,7 @@ __all__ = [
     "StoryEvent",
     "StoryInfo",
     "StorySummary",
+    "SummaryInfo",
     "Synced",
     "Trace",
     "TracePage",

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Literal, overload
 
+from storyken import limits
 from storyken.errors import InvalidInputError, NotFoundError
 from storyken.knowledge.sight import NONE
 from storyken.knowledge.stretches import LESSON
+from storyken.knowledge.viewpoint import Viewpoint
 from storyken.knowledge.vocabulary import words_of
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
@@ -21,6 +23,7 @@ from storyken.story.memory import Evidence, Memory, MemoryKind, Status, Strength
 MemoryInput = Memory | Mapping[str, Any]
 Standing = Status | Literal["merged", "dormant"]
 _QUOTE_TOKENS = 60
+_GONE = ("removed", "rejected")
 
 
 @dataclass(slots=True)
@@ -82,6 +85,10 @@ def shown(held: Held, name: str, lived: int = 0, dormant: bool = False) -> HeldM
         status="dormant" if dormant else replaced if newer else memory.status,
         replaced_by=newer.memory.id if newer else None,
     )
+
+
+def _is_listed(memory: HeldMemory) -> bool:
+    return memory.status not in _GONE and memory.kind != "summary"
 
 
 class Memories:
@@ -170,7 +177,7 @@ class Memories:
             if character is not None
             else list(setting.characters)
         )
-        return [memory for memory in self._held(people, as_of) if removed or memory.status != "removed"]
+        return [memory for memory in self._held(people, as_of) if removed or _is_listed(memory)]
 
     def _held(self, people: Sequence[str], as_of: str | None) -> Iterator[HeldMemory]:
         setting, wanted = self._holder.setting(), set(people)
@@ -223,7 +230,7 @@ class StoryMemories(Memories):
                 for memory in lens.lore.memories if as_of is None else ():
                     if memory.id not in listed:
                         origin: Origin = "edited" if memory.id.startswith(LEARNED) else "written"
-                        listed[memory.id] = shown(Held(memory, origin, ()), name, dormant=memory.status != "removed")
+                        listed[memory.id] = shown(Held(memory, origin, ()), name, dormant=memory.status not in _GONE)
             yield from listed.values()
 
     def _grounded(self, memories: Sequence[Memory]) -> Sequence[Memory]:
@@ -239,19 +246,22 @@ class StoryMemories(Memories):
         return super()._learned(memory)
 
     def _taken_over(self, learned: Memory, edited: Memory) -> Memory:
-        """The model may have drawn on more than it quoted. Rare words that the edit keeps now cite their passage."""
-        kept = set.intersection(*(words_of(memory.wording, memory.gist, *memory.keys) for memory in (learned, edited)))
-        places: dict[str, list[str]] = {}
         with self._engine.reading(self._story) as live:
-            viewpoint = live.lenses.lens(live.cast.viewer(edited.character), None).viewpoint
-            views = list(map(viewpoint.view, range(len(viewpoint))))
-        cited = {item.event for item in edited.evidence}
-        for view in views[: max((at for at, view in enumerate(views) if view.event in cited), default=0) + LESSON.most]:
-            for word in words_of(view.text) & kept:
-                places.setdefault(word, []).append(view.event)
-        rare = {events[0]: word for word, events in sorted(places.items()) if len(events) == 1}
-        more = [Evidence(event=event, quote=word) for event, word in rare.items() if event not in cited]
-        return edited.model_copy(update={"evidence": (*edited.evidence, *more)})
+            return taken_over(live.lenses.lens(live.cast.viewer(edited.character), None).viewpoint, learned, edited)
+
+
+def taken_over(viewpoint: Viewpoint, learned: Memory, edited: Memory, rare: int = 1) -> Memory:
+    """The model may have drawn on more than it quoted. Kept words that are in so few passages now cite those."""
+    kept = set.intersection(*(words_of(memory.wording, memory.gist, *memory.keys) for memory in (learned, edited)))
+    places: dict[str, list[str]] = {}
+    views, cited = list(map(viewpoint.view, range(len(viewpoint)))), {item.event for item in edited.evidence}
+    last = max((at for at, view in enumerate(views) if view.event in cited), default=0)
+    for view in views if edited.kind == "summary" else views[: last + LESSON.most]:
+        for word in words_of(view.text) & kept:
+            places.setdefault(word, []).append(view.event)
+    quotes = {event: word for word, events in sorted(places.items()) if len(events) <= rare for event in events}
+    more = [Evidence(event=event, quote=word) for event, word in quotes.items() if event not in cited]
+    return edited.model_copy(update={"evidence": (*edited.evidence, *more)[: limits.LIST_ITEMS]})
 
 
 def with_quotes(live: LiveStory, memory: Memory) -> Memory:

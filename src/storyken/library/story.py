@@ -33,6 +33,7 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options
 
 if TYPE_CHECKING:
     from storyken.library.checking import Audit
+    from storyken.library.game.notes import Notes
     from storyken.library.in_character import InCharacter
     from storyken.library.ledger import Ledger
     from storyken.library.linting import Lint
@@ -87,6 +88,13 @@ class Story:
         from storyken.library.rewriting import Rewrites
 
         return Rewrites(self._engine, self.id)
+
+    def notes(self, character: str) -> "Notes":
+        """A character's summary, diary and proposed facts."""
+        from storyken.library.game.notes import Notes
+
+        with self._engine.reading(self.id) as live:
+            return Notes(self._engine, self.id, live.cast.roster.one(checked(Name, character, "character")))
 
     def as_character(self, character: str) -> "InCharacter":
         """A handle that reveals nothing outside one character's viewpoint, for a caller who must not know more."""

@@ -2,8 +2,9 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING
 
 from storyken import limits
 from storyken.errors import ModelError
@@ -13,6 +14,9 @@ from storyken.recall.index import Progress
 from storyken.store import calls
 from storyken.store.calls import Call, Spent
 from storyken.story.fields import checked
+
+if TYPE_CHECKING:
+    from storyken.library.organizing.task import Task, Tasks
 
 _LISTED = 100
 _UNUSABLE_IN_A_ROW = 8  # then the model is not paid for more until someone asks
@@ -105,17 +109,30 @@ def status(engine: Engine, story: str) -> WorkStatus:
         with engine.database.read() as connection:
             failures = calls.failed(connection, story)
         sources = all_due(engine, Wish())(live)
-        due = [task for source in sources[: None if engine.roles.has("organizer") else 1] for task in source(live)]
-        asked = [task for source in among(engine, failures)(live) for task in source(live)] if failures else []
+    due = _listed(engine, story, sources[: None if engine.roles.has("organizer") else 1])
+    asked, keys = [], {task.key for task in due}
+    if others := failures.keys() - keys:
+        with engine.reading(story) as live:
+            sources = among(engine, others)(live)
+        asked = _listed(engine, story, sources)
     for task in (*due, *asked):
         job = Job(task.purpose, task.character, task.first, task.last)
         if failure := failures.get(task.key):
             job.error, job.attempts = failure.error, failure.attempts
-            job.retries_itself = failure.again is not None and task in due and engine.settings.background
+            job.retries_itself = failure.again is not None and task.key in keys and engine.settings.background
         (failed if failure else pending).setdefault(task.key, job)
     return WorkStatus(
         engine.roles.name("organizer"), len(pending), list(pending.values())[:_LISTED], list(failed.values())
     )
+
+
+def _listed(engine: Engine, story: str, sources: Sequence["Tasks"]) -> list["Task"]:
+    """The story is locked for one viewpoint at a time."""
+    tasks: list[Task] = []
+    for source in sources:
+        with engine.reading(story) as live:
+            tasks += source(live)
+    return tasks
 
 
 def finish(
@@ -128,7 +145,8 @@ def finish(
     run, total = Run(engine, story, all_due(engine, Wish(now, person))), 0
     if progress:
         with engine.reading(story) as live:
-            total = len({task.key for source in run.sources(live) for task in source(live)})
+            sources = run.sources(live)
+        total = len({task.key for task in _listed(engine, story, sources)})
     for done, _ in enumerate(run, 1):
         if progress:
             progress(done, max(done, total))

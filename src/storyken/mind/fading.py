@@ -8,7 +8,7 @@ from storyken.recall.held import NEVER, Held
 
 _CLEAR_FOR = {1: 40, 2: 100, 3: 250}  # passages, by importance. Each step of emotion adds as much again.
 _FADED_AFTER = 2.5  # times that
-_LASTING = ("fact", "intention", "forgot", "skill")
+_LASTING = ("fact", "intention", "forgot", "skill", "summary")
 _MERGED = ("episode", "belief", "skill")
 _THE_SAME = 0.7
 _MOST_EVIDENCE = 20
@@ -36,9 +36,8 @@ def sleep(held: Sequence[Held], views: int, lived: int) -> dict[int, Held]:
         item.pressed = item.current and lived >= item.faded
         if item.pressed:
             gists.update(dict.fromkeys(item.views, item))
-    kept = {
-        view for item in held if item.current and item.memory.kind != "mood" and not item.pressed for view in item.views
-    }
+    whole = [item for item in held if item.current and item.memory.kind not in ("mood", "summary") and not item.pressed]
+    kept = {view for item in whole for view in item.views}
     return {view: item for view, item in gists.items() if view not in kept}
 
 

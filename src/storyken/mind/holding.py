@@ -39,10 +39,11 @@ class Holder:
         lived = np.append(0, np.cumsum(viewpoint.kind <= NARRATION))  # before each view, and in all
         slept = _latest_sleep(gate, viewpoint, grounds)
         latest = grounds.latest
-        in_latest = gate.positions[latest.stretch.start :][: len(latest.result.body.covers) if latest.result else 0]
+        unfinished = [item.result for item in (latest, grounds.latest_diary) if item and item.result]
+        in_latest = gate.positions[latest.stretch.start :][: max((len(r.body.covers) for r in unfinished), default=0)]
         gaps = [(item, int(gate.positions.searchsorted(item.cause))) for item in gate.forgotten]
         cited = [lived[max(views, default=0)] for _, views in grounds.written] if grounds.written else []
-        lessons = grounds.lessons, latest.result, gate.timeline.number.values[in_latest].tolist()
+        lessons = grounds.lessons, grounds.diary, unfinished, gate.timeline.number.values[in_latest].tolist()
         causes = [gate.timeline.events[item.cause].id for item in gate.forgotten]
         state = lessons, grounds.written, cited, gaps, causes, slept, slept and lived[slept]
         if state != self._from:
@@ -54,7 +55,14 @@ class Holder:
         later = [chapter for _, chapter in grounds.chapters[len(grounds.recaps) :] if chapter][-_UNRECAPPED:]
         told = [result.body for result in (*grounds.recaps[-1:], *later)]
         threads = list(dict.fromkeys(thread for body in told for thread in body.threads))[-_MOST_THREADS:]
-        return Mind(self._memories, int(lived[-1]), mood, [body.summary for body in told], threads)
+        so_far = [body.summary for body in told]
+        for held in self._memories.by_kind.get("summary", ())[-1:]:
+            # It stands for all that came before it. What the organizer writes later is only ever added.
+            views = held.memory.basis.views if held.memory.basis else 0
+            since = [chapter.body.summary for stretch, chapter in grounds.chapters if chapter and stretch.stop > views]
+            so_far = [held.memory.body, *(since if len(since) <= _UNRECAPPED else so_far)]
+            threads = threads if since else []
+        return Mind(self._memories, int(lived[-1]), mood, so_far, threads)
 
 
 def _latest_sleep(gate: Gate, viewpoint: Viewpoint, grounds: Grounds) -> int | None:
@@ -103,7 +111,9 @@ class _Fold:
     def _learned(self, person: str) -> Iterator[Held]:
         """An id comes from the quote, so a memory that is learned again keeps whatever a person made of it."""
         events, positions, taken = self._gate.timeline.events, self._gate.positions, Counter[object]()
-        studied: list[Studied] = [*self._grounds.lessons, self._grounds.latest]
+        grounds = self._grounds
+        studied: list[Studied] = [*grounds.lessons, grounds.latest, *grounds.diary]
+        studied += [grounds.latest_diary] if grounds.latest_diary else []
         for stretch, result in studied:
             if result is None:
                 continue

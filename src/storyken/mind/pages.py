@@ -85,11 +85,12 @@ def sittings(lines: Sequence[Line], room: int) -> list[list[Line]]:
     return runs
 
 
-def abridged(lines: Sequence[Line], room: int) -> list[Line]:
+def abridged(lines: Sequence[Line], room: int, longest: int = 0) -> list[Line]:
     """The lines, less their least telling sentences if they do not fit. A sentence tells by its rarer words."""
     if size(*map(str, lines)) <= room:
         return list(lines)
-    sentences = [(at, piece) for at, line in enumerate(lines) for piece in _sentences(line.view.text, room // 20)]
+    longest = longest or room // 20
+    sentences = [(at, piece) for at, line in enumerate(lines) for piece in _sentences(line.view.text, longest)]
     terms = [set(words.read(piece)[0]) for _, piece in sentences]
     spread = Counter(term for held in terms for term in held)
     telling = [sum(spread[term] ** -0.5 for term in held) / (len(held) + 4) ** 0.5 for held in terms]

@@ -86,7 +86,7 @@ class Recollection:
 
     @cached_property
     def searched(self) -> list[Held]:
-        return [held for held in self.held if held.current and held.memory.kind != "mood"]
+        return [held for held in self.held if held.current and held.memory.kind not in ("mood", "summary")]
 
     @cached_property
     def text(self) -> Ints:

@@ -133,5 +133,10 @@ class GameOptions(Model):
         default=("follow_player",), description="The actions that an NPC may take."
     )
     decisions: bool = Field(default=False, description="Let the model choose who answers: a request for each decision.")
-    auto_notes: bool = Field(default=False, description="Write summaries and diary entries unasked.")
-    auto_proposals: bool = Field(default=False, description="Propose facts unasked.")
+    auto_notes: bool = Field(
+        default=False,
+        description="Write diaries and summaries unasked: about 13 requests for each 100 turns an NPC hears.",
+    )
+    auto_proposals: bool = Field(
+        default=False, description="Propose facts unasked: about 9 requests for each 100 turns an NPC hears."
+    )

@@ -3,15 +3,20 @@
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from storyken import limits
 from storyken.story.fields import Id, Model, Name, Names, Prose, Text
 
-MemoryKind = Literal["episode", "belief", "relationship", "skill", "fact", "intention", "mood", "forgot"]
+MemoryKind = Literal[
+    "episode", "belief", "relationship", "skill", "fact", "intention", "mood", "forgot", "diary", "summary"
+]
 Strength = Literal["clear", "fading", "faded"]
-Status = Literal["active", "done", "dropped", "superseded", "removed"]
+Status = Literal["active", "done", "dropped", "superseded", "removed", "rejected"]
 Importance = Annotated[int, Field(ge=1, le=5)]
 Intensity = Annotated[int, Field(ge=0, le=3)]
+Wording = Annotated[Prose, Field(max_length=limits.NOTE_CHARACTERS)]  # of a summary, a diary entry or a fact
+Stretches = Annotated[int, Field(ge=1, le=limits.LIST_ITEMS)]
 
 
 class Evidence(Model):
@@ -19,6 +24,16 @@ class Evidence(Model):
 
     event: Id
     quote: Text = ""
+
+
+class Basis(Model):
+    """When a summary or a diary entry was written and, unless a person wrote it, the views that it was drawn from."""
+
+    by: Literal["person", "model", "extracts"] = "person"
+    after: Id | None = None  # their latest event then
+    views: int = Field(default=0, ge=0, le=limits.EVENTS_PER_STORY)  # how many they had
+    seal: Text = ""  # a fingerprint of those: it counts only while they still have them
+    origins: str = Field(default="", pattern=r"^(\d{1,15}(-\d{1,15})?(,|$))*$")  # their first records, for a purge
 
 
 class Memory(Model):
@@ -46,13 +61,16 @@ class Memory(Model):
     evidence: Annotated[tuple[Evidence, ...], Field(max_length=limits.LIST_ITEMS)] = Field(
         default=(), description="It counts only while the character has a view of each of these events."
     )
+    basis: SkipJsonSchema[Basis | None] = Field(default=None, exclude_if=lambda basis: basis is None)
 
     @model_validator(mode="after")
     def _status_fits_its_kind(self) -> Self:
         if self.status in ("done", "dropped") and self.kind != "intention":
             raise ValueError(f"only an intention can be {self.status}")
-        if self.status == "superseded" and self.kind != "fact":
-            raise ValueError("only a fact can be superseded")
+        if self.status in ("superseded", "rejected") and self.kind != "fact":
+            raise ValueError(f"only a fact can be {self.status}")
+        if self.kind == "summary" and not self.basis:
+            raise ValueError("a summary is written in the character's notes, and not as a memory")
         if self.kind == "relationship" and not self.about:
             raise ValueError("a relationship needs `about`")
         if self.trust and self.kind != "relationship":

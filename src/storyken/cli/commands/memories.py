@@ -22,9 +22,9 @@ _BODY = "In their own voice, or - to read it from standard input."
 
 Key = Annotated[str, typer.Argument(metavar="MEMORY", help="Its id, as `storyken memory list` gives it.")]
 Kind = Annotated[
-    Literal["episode", "belief", "relationship", "skill", "fact", "intention", "mood", "forgot"] | None,
+    Literal["episode", "belief", "relationship", "skill", "fact", "intention", "mood", "forgot", "diary"] | None,
     typer.Option(
-        "--kind", metavar="KIND", help="episode, belief, relationship, skill, fact, intention, mood or forgot."
+        "--kind", metavar="KIND", help="episode, belief, relationship, skill, fact, intention, mood, forgot or diary."
     ),
 ]
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="A newer fact supersedes one with the same title.")]

@@ -8,7 +8,7 @@ from storyken.story.learned import Result
 from storyken.story.world import Setting
 
 FORMAT = "storyken"
-VERSION = 2
+VERSION = 3
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 
 def seal(memory: Memory) -> str:
     """Tells whether a note was changed, even if the story has moved on since it was written."""
-    return fingerprint(memory.model_dump_json(exclude={"character"}, exclude_defaults=True))
+    return fingerprint(memory.model_dump_json(exclude={"character", "basis"}, exclude_defaults=True))
 
 
 @dataclass

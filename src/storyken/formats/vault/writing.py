@@ -45,7 +45,7 @@ def pages(holdings: Holdings, people: Collection[str]) -> Iterator[Page]:
     folders = {person: namer.free(_safe(name)) for person, name in roster.names.items()}
     for kept in holdings.memories.values():
         memory, person = kept.memory, kept.memory.character
-        if person in people and memory.status != "removed":
+        if person in people and memory.status not in ("removed", "rejected") and memory.kind != "summary":
             order[person] += 1
             called = roster.names[person] if roster.exactly(roster.names[person]) == [person] else person
             name = _safe(memory.title or " ".join(memory.body.split()[:_NAME_WORDS]))

@@ -25,7 +25,7 @@ _UNANSWERED_IN_A_ROW = 2  # then the server is taken to be down, and the rest st
 
 
 def all_due(engine: Engine, wish: Wish) -> Callable[[LiveStory], Sequence[Tasks]]:
-    return lambda live: agenda(live, engine.effort(live), engine.encoders, wish)
+    return lambda live: agenda(engine, live, wish)
 
 
 def among(engine: Engine, keys: Container[str]) -> Callable[[LiveStory], Sequence[Tasks]]:

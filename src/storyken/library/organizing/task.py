@@ -9,7 +9,7 @@ from storyken.story.changes import pack
 from storyken.story.fields import Model
 from storyken.story.learned import BODIES, Result
 
-Purpose = Literal["perceive", "learn", "forget", "summarize", "recap"]
+Purpose = Literal["perceive", "learn", "forget", "summarize", "recap", "diary", "propose"]
 Job = Callable[[Asker], Iterator[Result]]  # it holds all that it needs, and runs without the story's lock
 
 

@@ -1,0 +1,1 @@
+"""A character's summary, diary and proposed facts. All are memories and lessons underneath."""
