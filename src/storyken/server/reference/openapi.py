@@ -34,6 +34,8 @@ _IN_PATH = {
     "npc": "The NPC's id.",
     "profile": "The profile's name.",
     "trace": "The trace's id.",
+    "fact": "The fact's id.",
+    "session_id": "The save's `session_id`.",
     "event": "The event's id.",
     "checkpoint": "The checkpoint's name.",
     "memory": "The memory's id.",
