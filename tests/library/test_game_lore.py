@@ -96,8 +96,8 @@ def test_bazaar_finds_the_market(real_library):
     game = real_library.game
     game.add_example()
     assert ids(game.facts.search("bazaar", known_to="odile")) == ["example-market"]
-    meet(game, "odile")
-    assert "market" in known(game, "odile", "Where is the bazaar?")
+    for save, text in enumerate(["bazaar", "Where is the bazaar?"]):
+        assert "market" in game.turn(str(save), {"id": "odile", "name": "Odile"}, "Wren", text).reply
     game.facts.update("example-market", title=None, text="The market is by the east gate.")
     assert ids(game.facts.search("bazaar")) == ["example-market"]
 

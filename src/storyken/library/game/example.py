@@ -22,7 +22,7 @@ _FACTS = [
     {
         "id": "example-market",
         "title": "Market",
-        "text": "Traders set up their stalls in the market square every morning.",
+        "text": "The market is in the town square, and sells spices and cloth.",
     },
     {"id": "example-ferry", "title": "Ferry", "text": "The ferry crosses the river at noon and costs two coppers."},
     {
