@@ -8,6 +8,7 @@ Times are medians in milliseconds, beyond the time spent in the embedder. The cl
 import argparse
 import json
 import queue
+import shutil
 import statistics
 import tempfile
 import threading
@@ -27,9 +28,15 @@ PLAYER, *MEMBERS = CAST[:4]
 
 
 @contextmanager
-def serving(**settings):
-    """A library in a temporary folder, and the link of a server on a thread."""
-    with tempfile.TemporaryDirectory() as folder, storyken.open(folder, **settings) as library:
+def scratch(source):
+    with tempfile.TemporaryDirectory() as folder:
+        yield shutil.copytree(source, folder, dirs_exist_ok=True) if source else folder
+
+
+@contextmanager
+def serving(source=None, **settings):
+    """A library in a temporary folder, perhaps a copy of another, and the link of a server on a thread."""
+    with scratch(source) as folder, storyken.open(folder, **settings) as library:
         server, links = Server(library, port=0), queue.Queue()
         thread = threading.Thread(target=server.run, args=[links.put])
         thread.start()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -14,14 +14,15 @@ from storyken.knowledge.forgetting import Forgotten, forgettings
 from storyken.knowledge.moment import Company
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.sight import NONE, PartialViews, Sight, for_each_marker, moved_by, sight
-from storyken.knowledge.viewpoint import Bridge, Lore, Person, View, Viewpoint, Withheld
+from storyken.knowledge.stock import Rule, Stock
+from storyken.knowledge.viewpoint import Acquaintances, Bridge, Lore, Person, View, Viewpoint, Withheld
 from storyken.knowledge.written import Written, WrittenViews
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import DISCLOSE, ENTER, LINE, NARRATION, SCENE, TIME
 from storyken.story.learned import Learned
 from storyken.story.ledger import READER, Claim, Spine, State
 from storyken.story.timeline import Timeline, Voice
-from storyken.story.world import Character, Entry, KnownBy
+from storyken.story.world import Entry, KnownBy
 
 _LISTED_STRETCHES = 20
 _MOST_IN_GUIDE = 12
@@ -34,6 +35,7 @@ class Gate:
     timeline: Timeline
     presence: Presence
     cast: Cast
+    stock: Stock  # of the cast's setting
     viewer: Viewer
     told: int
     partial: Callable[[Viewer], PartialViews]
@@ -147,27 +149,32 @@ class Gate:
         return seen
 
     def knows(self, known_by: KnownBy, owner: str | None) -> bool:
-        if known_by == "everyone" or self.viewer.role == "author":
-            return True
-        if known_by == "owner":
-            return owner in self.viewer.ids
-        return known_by != "author" and not (self.viewer.ids | self.controls.groups).isdisjoint(known_by)
+        return self.rule(known_by, owner)
+
+    @cached_property
+    def rule(self) -> Rule:
+        """`knows`, in a form that can outlive the gate without keeping its arrays."""
+        return partial(_knows, self.viewer, self.controls.groups)
 
     def knows_entry(self, entry: Entry) -> bool:
         ruled = self.controls.entries.get(entry.id)
         return self.knows(entry.known_by, entry.owner) if ruled is None else ruled
 
-    def lore(self) -> Lore:
-        def person(character: Character) -> Person:
-            sheet = {title: p.text for title, p in character.sheet.items() if self.knows(p.known_by, character.id)}
-            return Person(character.id, character.name, character.aliases, character.pronouns, sheet)
+    @cached_property
+    def entries_known(self) -> Flags:
+        """`knows_entry`, for each of the setting's entries."""
+        known = self.stock.passing(self.rule)
+        for entry, ruled in self.controls.entries.items():
+            if entry in self.stock.places:
+                known[self.stock.places[entry]] = ruled
+        return known
 
+    def lore(self) -> Lore:
         setting = self.cast.setting
-        people = {character.id: person(character) for character in setting.characters.values()}
+        people = Acquaintances(setting.characters, self.rule)
         memories = [memory for memory in setting.memories.values() if memory.character in self.viewer.ids]
-        entries = [entry for entry in setting.entries.values() if self.knows_entry(entry)]
         held, state = self.ledger
-        entries += map(claims.as_entry, held)
+        entries = self.stock.picked(self.entries_known, frozenset(claim.id for claim in held))
         spine = self.viewer.character.spine if self.viewer.character else None
         return Lore(entries, people, _bearing(spine, state), memories)
 
@@ -223,7 +230,7 @@ class Gate:
             int(missed.sum()),
             [(events[passages[a]].id, events[passages[b - 1]].id, b - a) for a, b in latest],
             [events[at].id for at in passages[parted][-_LISTED_STRETCHES:].tolist() if at != self.replacing],
-            [entry for entry in self.cast.setting.entries.values() if not self.knows_entry(entry)],
+            self.stock.picked(~self.entries_known),
         )
 
     def _voices(self, positions: Ints, known: Lore) -> tuple[Ints, dict[int, Person]]:
@@ -335,6 +342,14 @@ class Gate:
         ids = {self.cast.identify(person) for person in company} - self.viewer.ids
         people = [known.people.get(person) or strangers.get(person) for person in ids]
         return sorted(filter(None, people), key=lambda person: (person.name, person.id))
+
+
+def _knows(viewer: Viewer, groups: set[str], known_by: KnownBy, owner: str | None) -> bool:
+    if known_by == "everyone" or viewer.role == "author":
+        return True
+    if known_by == "owner":
+        return owner in viewer.ids
+    return known_by != "author" and not (viewer.ids.isdisjoint(known_by) and groups.isdisjoint(known_by))
 
 
 def _bearing(spine: Spine | None, state: State | None) -> list[str]:

@@ -1,5 +1,8 @@
 """Who is there at each event of a timeline, kept in step with it."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 import numpy as np
 
 from storyken.knowledge.moment import REACH, Company
@@ -29,6 +32,8 @@ class Presence:
         self._company_of = Column()  # by standing
         self._standing, self._company = Column(), Column()  # by position
         self._steps: dict[tuple[int, Kind, Details], int] = {}
+        self._companies_with = defaultdict[str, list[int]](list)  # awake, so here or hearing
+        self._listed = 0
 
     def identify(self, person: str) -> str:
         if person not in self._identified:
@@ -75,6 +80,14 @@ class Presence:
             return self._company.values[:end]
         first = self._reach_before(end)
         return np.concatenate([self._company.values[:first], self._corrected(first, end, end)])
+
+    def companies_with(self, people: Iterable[str]) -> list[int]:
+        """The places in `companies` of those in which any of these people sees or hears."""
+        for code, new in enumerate(self.companies.values[self._listed :], self._listed):
+            for person in (*new.here, *new.hearing):
+                self._companies_with[person].append(code)
+        self._listed = len(self.companies.values)
+        return [code for person in people for code in self._companies_with.get(person, ())]
 
     def everyone(self) -> frozenset[str]:
         """Whoever is there at any event."""

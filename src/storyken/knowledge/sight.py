@@ -81,12 +81,10 @@ def sight(
     if viewer.role or cast.options.shared_history:
         sense = placed * _SEES
     else:
-        ids = viewer.ids
-        by_company = [
-            _SEES if not ids.isdisjoint(c.here) else _HEARS if not ids.isdisjoint(c.hearing) else _ABSENT
-            for c in presence.companies.values
-        ]
-        sense = np.array(by_company, np.int8)[company] * placed
+        companies, codes = presence.companies.values, presence.companies_with(viewer.ids)
+        by_company = np.full(len(companies), _ABSENT, np.int8)
+        by_company[codes] = [_HEARS if viewer.ids.isdisjoint(companies[code].here) else _SEES for code in codes]
+        sense = by_company[company] * placed
     there, sees, scenes = sense > _ABSENT, sense == _SEES, kind == SCENE
 
     known = there & (sees | ~scenes)

@@ -1,14 +1,15 @@
 """What the gate hands out. Nothing that ranks or writes a context reads anything else."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from storyken.knowledge.cast import Viewer
+from storyken.knowledge.stock import Picked, Rule
 from storyken.story.columns import Flags, Ints
 from storyken.story.events import Kind
 from storyken.story.memory import Memory
-from storyken.story.world import Entry
+from storyken.story.world import Character, Entry
 
 
 class View(NamedTuple):
@@ -31,6 +32,27 @@ class Person(NamedTuple):
     sheet: Mapping[str, str]
 
 
+class Acquaintances(Mapping[str, Person]):
+    """The declared characters as one viewer knows them, each worked out when first asked for."""
+
+    def __init__(self, characters: Mapping[str, Character], knows: Rule) -> None:
+        self._characters, self._knows = characters, knows
+        self._people: dict[str, Person] = {}
+
+    def __len__(self) -> int:
+        return len(self._characters)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._characters)
+
+    def __getitem__(self, person: str) -> Person:
+        if person not in self._people:
+            character = self._characters[person]
+            sheet = {title: part.text for title, part in character.sheet.items() if self._knows(part.known_by, person)}
+            self._people[person] = Person(person, character.name, character.aliases, character.pronouns, sheet)
+        return self._people[person]
+
+
 class Bridge(NamedTuple):
     """What a viewer knows on coming back, or on coming in for the first time."""
 
@@ -45,7 +67,7 @@ class Bridge(NamedTuple):
 class Lore:
     """The part of the setting that a viewer knows. It outlives changes to the timeline."""
 
-    entries: Sequence[Entry]
+    entries: Picked
     people: Mapping[str, Person]
     bearing: Sequence[str] = ()  # what their spine and their present state say of them
     memories: Sequence[Memory] = ()  # that people wrote for them. Those with evidence may lie dormant.

@@ -8,7 +8,6 @@ import numpy as np
 from storyken.knowledge import claims
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
-from storyken.knowledge.viewpoint import Lore
 from storyken.library.awaiting import await_everyone
 from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
@@ -18,7 +17,7 @@ from storyken.library.results import How, Knower, Knowledge, Quote
 from storyken.library.testimony import how_known
 from storyken.recall import evidence, words
 from storyken.recall.encoder import Encoder
-from storyken.recall.entries import Catalogue
+from storyken.recall.entries import Catalogue, Listing
 from storyken.recall.evidence import Weighing
 from storyken.recall.query import Query, ask
 from storyken.story.ledger import Claim
@@ -115,7 +114,7 @@ def _claims(live: LiveStory, encoder: Encoder, weighing: Weighing) -> list[tuple
     if not approved:
         return []
     index = live.lenses.entries(encoder)
-    catalogue = Catalogue(Lore(list(map(claims.as_entry, approved.values())), {}), index)
+    catalogue = Catalogue(Listing(list(map(claims.as_entry, approved.values())), index))
     near = [approved[entry.id] for entry, _ in catalogue.meant(weighing.query)]
     near = [claim for claim in near if claims.stands(live.timeline, claim)]
     covers = weighing.cover(index, index.texts.numbers(claim.wording for claim in near))

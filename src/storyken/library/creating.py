@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from storyken.errors import ConflictError, InvalidInputError
 from storyken.knowledge.cast import Cast
+from storyken.knowledge.stock import Stock
 from storyken.knowledge.viewpoint import Lore
 from storyken.library import reading
 from storyken.library.draft import Draft, new_piece
@@ -128,7 +129,7 @@ def _existing(live: LiveStory, wanted: Character) -> Character:
 def _known(live: LiveStory, setting: Setting, character: Character) -> list[Known]:
     """What they knew at the start and still know. A core memory outlives a rewind, so nothing learned since may."""
     cast = Cast(setting, live.options, live.cast.speakers)
-    gate = replace(live.lenses.gate(cast.viewer(character.id), None), cast=cast)
+    gate = replace(live.lenses.gate(cast.viewer(character.id), None), cast=cast, stock=Stock(setting))
     stranger = replace(gate.viewer, ids=frozenset(), character=None)
     everyones: Lore = replace(gate, viewer=stranger, told=0).lore()
     still = set(creation.known(gate.lore(), character, everyones))

@@ -10,12 +10,13 @@ from storyken.knowledge.gate import Gate
 from storyken.knowledge.grounds import Grounding, Grounds
 from storyken.knowledge.presence import Presence
 from storyken.knowledge.sight import PartialViews
+from storyken.knowledge.stock import Stock
 from storyken.knowledge.viewpoint import Lore, Viewpoint, Withheld
 from storyken.knowledge.written import WrittenViews
 from storyken.mind.holding import Holder
 from storyken.recall.corpus import Corpus
 from storyken.recall.encoder import Encoder
-from storyken.recall.entries import Catalogue
+from storyken.recall.entries import Catalogue, Listing, Names, by_name
 from storyken.recall.held import Mind, Recollection
 from storyken.recall.index import Index
 from storyken.store.encodings import Shelf
@@ -23,6 +24,7 @@ from storyken.store.log import Head
 from storyken.story.columns import Numbering
 from storyken.story.learned import Learned
 from storyken.story.timeline import Timeline
+from storyken.story.world import Setting
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -80,6 +82,9 @@ class Lenses:
         self._timeline, self._presence, self._learned, self._shelf = timeline, presence, learned, shelf
         self._head: Head | None = None
         self._cast: Cast
+        self._stock: Stock
+        self._listings: dict[tuple[Stock, str], Listing] = {}
+        self._names: dict[Setting, Names] = {}
         self._lenses: dict[object, Lens] = {}
         self._lore: dict[object, Lore] = {}
         self._partial: dict[frozenset[str], PartialViews] = {}
@@ -99,6 +104,10 @@ class Lenses:
         if head != self._head:
             if self._head and cast.setting is not self._cast.setting:
                 self._lore, self._catalogues, self._partial, self._minds = {}, {}, {}, {}
+                if not self._stock.is_of(cast.setting):
+                    self._stock, self._listings = Stock(cast.setting), {}
+            elif not self._head:
+                self._stock = Stock(cast.setting)
             self._head, self._cast, self._lenses = head, cast, {}
 
     def gate(self, viewer: Viewer, as_of: str | None, replacing: str | None = None, hindsight: bool = False) -> Gate:
@@ -110,9 +119,8 @@ class Lenses:
         cast, met = self._cast, self._presence.before(end).met
         if met != cast.speakers:
             cast = Cast(cast.setting, cast.options, met)
-        return Gate(
-            timeline, self._presence, cast, viewer, end, self.partial, self._learned, self.written, left_out, hindsight
-        )
+        views = self.partial, self._learned, self.written
+        return Gate(timeline, self._presence, cast, self._stock, viewer, end, *views, left_out, hindsight)
 
     def lens(self, viewer: Viewer, as_of: str | None, replacing: str | None = None, hindsight: bool = False) -> Lens:
         hindsight = hindsight and bool(
@@ -148,15 +156,21 @@ class Lenses:
         return lens.searched
 
     def catalogue(self, lens: Lens, encoder: Encoder) -> Catalogue:
-        key = (lens.lore, encoder.name)
-        return _remembered(self._catalogues, key, lambda: Catalogue(lens.lore, self.entries(encoder)))
+        def make() -> Catalogue:
+            stock, index = lens.gate.stock, self.entries(encoder)
+            listing = _remembered(self._listings, (stock, encoder.name), lambda: Listing(stock.entries, index))
+            setting = lens.gate.cast.setting
+            names = _remembered(self._names, setting, lambda: by_name(setting.characters.values()), 1)
+            return Catalogue(listing, lens.lore, names)
+
+        return _remembered(self._catalogues, (lens.lore, encoder.name), make)
 
     def all_entries(self, lens: Lens, encoder: Encoder) -> Catalogue:
         """A catalogue in which pinned and keyed entries are found by meaning too."""
 
         def make() -> Catalogue:
             plain = [entry.model_copy(update={"pinned": False, "keys": ()}) for entry in lens.lore.entries]
-            return Catalogue(Lore(plain, lens.lore.people), self.entries(encoder))
+            return Catalogue(Listing(plain, self.entries(encoder)))
 
         return _remembered(self._catalogues, (lens.lore, f"all {encoder.name}"), make)
 

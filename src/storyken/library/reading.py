@@ -1,5 +1,6 @@
 """Recall and context: the gate, the index and the embedder put together."""
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -100,6 +101,34 @@ def index_texts(engine: Engine, story: str, epoch: str, texts: list[str]) -> Non
                 live.lenses.passages(encoder).include(np.array(live.timeline.texts.numbers(texts), np.intp))
 
     engine.encoders.run(work)
+
+
+def index_later(engine: Engine, story: str, events: list[str]) -> list[str]:
+    """As `index`, but in the background if there is one, for a caller who must not be kept waiting."""
+    if engine.just_told is None:
+        return index(engine, story, events)
+    with engine.reading(story):
+        engine.told.setdefault(story, []).extend(events)
+    engine.just_told.wake(story)
+    return []
+
+
+def index_told(engine: Engine, story: str) -> Iterator[None]:
+    """One text at a time, and never under the story's lock, so that play goes on meanwhile."""
+
+    def work(event: str, encoder: Encoder, _: list[str]) -> None:
+        with engine.reading(story) as live:
+            passages, told = live.lenses.passages(encoder), live.timeline.by_id.get(event)
+            numbers = passages.texts.numbers(foreseen(told, live.cast) if told else ())
+            texts = [passages.texts.values[number] for number in passages.load(np.array(numbers, np.intp))]
+        if texts:
+            passages.store(texts)
+
+    with engine.reading(story):
+        events = engine.told.pop(story, [])
+    for event in events:
+        engine.encoders.run(partial(work, event))
+        yield None
 
 
 def index(

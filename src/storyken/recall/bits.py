@@ -47,9 +47,10 @@ class Table:
     def rows(self, numbers: Sequence[int]) -> Bits:
         return np.ascontiguousarray(self._column.values[numbers]).view(np.uint8)
 
-    def likeness(self, query: Bits) -> Vectors:
-        """From -1 to 1, for the query against each row."""
-        differences = np.bitwise_count(self._column.values ^ query.view(self._word)).sum(axis=1, dtype=np.uint16)
+    def likeness(self, query: Bits, numbers: Ints | slice = slice(None)) -> Vectors:
+        """From -1 to 1, for the query against each of these rows."""
+        rows = self._column.values[numbers]
+        differences = np.bitwise_count(rows ^ query.view(self._word)).sum(axis=1, dtype=np.uint16)
         likeness: Vectors = 1 - differences * np.float32(0.25 / self._width)
         return likeness
 

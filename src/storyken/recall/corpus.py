@@ -64,6 +64,7 @@ class Corpus(Texts):
             return np.concatenate([np.broadcast_to(theirs, self.first), values]) if self.first else values
 
         views = np.flatnonzero((viewpoint.kind < SCENE) | (viewpoint.kind > LEAVE))
+        index.include(np.append(viewpoint.text[views], viewpoint.text[is_heading]))  # in one read
         self.views: Ints = after_memories(views, -1)
         super().__init__(index, after_memories(viewpoint.text[views], mind.memories.text))
         self.heading_views, self.time_views = np.flatnonzero(is_heading), np.flatnonzero(viewpoint.kind == TIME)
@@ -104,10 +105,14 @@ class Corpus(Texts):
 
 
 def name_terms(person: Person, aliases: bool = True) -> set[int]:
-    """Terms that name this person. A word of several terms, as in Chinese, is known by its pairs."""
+    """Terms that name this person."""
+    return {term for name in (person.name, *(person.aliases if aliases else ())) for term in terms_of_name(name)}
+
+
+def terms_of_name(name: str) -> set[int]:
+    """A word of several terms, as in Chinese, is known by its pairs."""
     found: set[int] = set()
-    for name in (person.name, *(person.aliases if aliases else ())):
-        for piece in pieces(name):
-            terms = () if fold(piece) in TITLES else words.analyse(piece)[0]
-            found.update(terms if len(terms) < 2 else words.pairs(np.array(terms, np.uint32)).tolist())
+    for piece in pieces(name):
+        terms = () if fold(piece) in TITLES else words.analyse(piece)[0]
+        found.update(terms if len(terms) < 2 else words.pairs(np.array(terms, np.uint32)).tolist())
     return found

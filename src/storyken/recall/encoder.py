@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -11,13 +12,14 @@ import numpy as np
 from storyken.errors import EmbedderError
 from storyken.models.embedder import Embedder, Embedding
 from storyken.recall import bits, words
-from storyken.store.encodings import Encoding
+from storyken.store.encodings import Encoding, digest
 
 T = TypeVar("T")
 
 UNREAD = 128  # the trait of a text that has no vectors
 
 _RETRY_SECONDS = 30
+_QUERIES_KEPT, _LONGEST_KEPT = 8, 4000
 _NOTHING = Embedding(np.zeros((0, 0), np.float32))
 _log = logging.getLogger("storyken")
 
@@ -27,6 +29,7 @@ class Encoder:
 
     def __init__(self, embedder: Embedder | None) -> None:
         self._embedder = embedder
+        self._asked = deque[tuple[bytes, Embedding]](maxlen=_QUERIES_KEPT)
         probe = embedder.embed(["a story"])[0] if embedder else _NOTHING
         self._dimensions = probe.parts.shape[1]
         self.width = -(-self._dimensions // 8)
@@ -41,8 +44,22 @@ class Encoder:
             raise EmbedderError("the model behind the embedder has changed")
         return embeddings
 
+    def embed_query(self, text: str) -> Embedding:
+        """A message is often asked about again, and then added to the story, so the latest few are kept."""
+        (embedding,) = self._reusing([text])
+        if len(text) <= _LONGEST_KEPT:
+            self._asked.append((digest(text), embedding))
+        return embedding
+
     def encode(self, texts: Sequence[str]) -> list[Encoding]:
-        return list(map(_encoding, texts, self.embed(texts)))
+        return list(map(_encoding, texts, self._reusing(texts)))
+
+    def _reusing(self, texts: Sequence[str]) -> list[Embedding]:
+        asked = dict(self._asked.copy())
+        kept = [asked.get(digest(text)) for text in texts]
+        others = [text for text, embedding in zip(texts, kept, strict=True) if embedding is None]
+        fresh = iter(self.embed(others) if others else ())
+        return [embedding or next(fresh) for embedding in kept]
 
 
 def _encoding(text: str, embedding: Embedding) -> Encoding:

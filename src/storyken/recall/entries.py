@@ -1,21 +1,23 @@
 """Which of the entries that a viewer knows are called to mind: by their keys, or by meaning."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from storyken.knowledge.viewpoint import Lore, Person
 from storyken.recall import bits
-from storyken.recall.corpus import Texts, name_terms
+from storyken.recall.corpus import Texts, terms_of_name
 from storyken.recall.index import Index
-from storyken.recall.keys import Keys
+from storyken.recall.keys import Keys, KeyTable
 from storyken.recall.query import Query
 from storyken.recall.ranking import best
 from storyken.recall.signals import term_weights
 from storyken.story.columns import Ints
-from storyken.story.world import Entry
+from storyken.story.world import Character, Entry
+
+Names = Mapping[int, Sequence[str]]  # the ids of those whom each term names
 
 _MOST_BY_MEANING = 8
 _RELEVANT = 0.13  # chance gives about 0.05; an entry missed costs more than one too many
@@ -35,21 +37,38 @@ def numbered(entries: Iterable[Entry], index: Index) -> Ints:
     return np.array(index.texts.numbers(entry.wording for entry in entries if found_by_meaning(entry)), np.intp)
 
 
-class Catalogue:
-    """A viewer's lore, laid out for search."""
+def by_name(characters: Iterable[Character]) -> Names:
+    names = defaultdict[int, list[str]](list)
+    for character in characters:
+        # An alias may be a secret identity, so it never calls up its bearer's sheet.
+        for term in terms_of_name(character.name) if character.sheet else ():
+            names[term].append(character.id)
+    return names
 
-    def __init__(self, lore: Lore, index: Index) -> None:
-        self.lore, self.index = lore, index
-        pinned = sorted((entry for entry in lore.entries if entry.pinned), key=lambda entry: -entry.order)
-        self.pinned = [Called(entry, "pinned") for entry in pinned]
-        self._open = [entry for entry in lore.entries if found_by_meaning(entry)]
-        self._texts = Texts(index, numbered(self._open, index))
-        self._keys = Keys([entry for entry in lore.entries if entry.keys and not entry.pinned])
-        self._people: defaultdict[int, list[Person]] = defaultdict(list)
-        for person in lore.people.values():
-            # An alias may be a secret identity, so it never calls up its bearer's sheet.
-            for term in name_terms(person, aliases=False) if person.sheet else ():
-                self._people[term].append(person)
+
+class Listing:
+    """Entries laid out for search, once for all viewers. It holds no statistics: those are each catalogue's own."""
+
+    def __init__(self, entries: Sequence[Entry], index: Index) -> None:
+        self.entries, self.index, self.keys = entries, index, KeyTable(entries)
+        self.pinned = sorted((at for at, e in enumerate(entries) if e.pinned), key=lambda at: -entries[at].order)
+        self.open = np.flatnonzero([found_by_meaning(entry) for entry in entries])
+        self.text = numbered(entries, index)  # for each of `open`
+        index.load(self.text)  # in one read, and not one for each viewer
+
+
+class Catalogue:
+    """The part of a listing that one viewer knows, or all of it."""
+
+    def __init__(self, listing: Listing, lore: Lore | None = None, names: Names | None = None) -> None:
+        known = lore.entries.flags if lore else np.ones(len(listing.entries), bool)
+        self.index, self._entries = listing.index, listing.entries
+        self.pinned = [Called(listing.entries[at], "pinned") for at in listing.pinned if known[at]]
+        theirs = np.flatnonzero(known[listing.open])
+        self._open, self._texts = listing.open[theirs], Texts(self.index, listing.text[theirs])
+        self._keys = Keys(listing.keys, known)
+        self._people = lore.people if lore else {}
+        self._named = names or {}
 
     def keyed(self, texts: list[str]) -> list[Called]:
         """Entries with a key in one of these texts."""
@@ -57,7 +76,7 @@ class Catalogue:
 
     def meant(self, query: Query) -> list[Called]:
         """The entries without keys that are closest to the query, if they are close at all."""
-        if not self._open:
+        if not len(self._open):
             return []
         if self._texts.outgrown:
             self._texts = Texts(self.index, self._texts.text)
@@ -74,8 +93,9 @@ class Catalogue:
         top = best(scores, _MOST_BY_MEANING)
         ordered = top[np.lexsort((top, -scores[top]))]
         least = _RELEVANT if query.meaning is not None else 0
-        return [Called(self._open[position], "meaning") for position in ordered if scores[position] > least]
+        return [Called(self._entries[self._open[at]], "meaning") for at in ordered if scores[at] > least]
 
     def named(self, query: Query) -> list[Person]:
-        people = {person.id: person for term in query.mentions for person in self._people.get(term, ())}
-        return list(people.values())
+        """Those whom the query names, if the viewer knows any of their sheet."""
+        ids = dict.fromkeys(person for term in query.mentions for person in self._named.get(term, ()))
+        return [self._people[person] for person in ids if self._people[person].sheet]

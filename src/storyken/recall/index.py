@@ -18,6 +18,7 @@ Progress = Callable[[int, int], None]
 
 ENCODED_AT_ONCE = 500
 _LOADED_AT_ONCE = 50_000
+_FEW = 8  # picking a row out costs about as much as scanning this many
 _WORD_CACHE_BYTES = 128 * 2**20
 _READ_WHOLE_BYTES = 8 * 2**20
 
@@ -34,6 +35,7 @@ class Index:
         self._terms: dict[int, bytes] = {}
         self._words: dict[int, bytes] = {}
         self._word_bytes = 0
+        self._added: list[int] = []  # since words were last read
 
     @property
     def nbytes(self) -> int:
@@ -89,7 +91,11 @@ class Index:
 
     def likeness(self, query: Bits, numbers: Ints) -> Vectors:
         """How close in meaning each of these texts is, at its closest stretch."""
-        likeness = self.meaning.likeness(query)
+        if len(numbers) * _FEW < len(self.size.values):
+            likeness = np.zeros(len(self.size.values), np.float32)
+            likeness[numbers] = self.meaning.likeness(query, numbers)
+        else:
+            likeness = self.meaning.likeness(query)
         if len(self._later_text.values):
             np.maximum.at(likeness, self._later_text.values, self._later_meaning.likeness(query))
         return likeness[numbers]
@@ -109,7 +115,9 @@ class Index:
         terms = [summary[2] for summary in summaries]
         sizes = np.fromiter(map(len, terms), np.intp, len(terms)) // 4
         self.postings.add(numbers, sizes, np.frombuffer(b"".join(terms), "<u4"))
-        self._terms.update(zip(numbers.tolist(), terms, strict=True))
+        added = numbers.tolist()
+        self._terms.update(zip(added, terms, strict=True))
+        self._added += added
         self.traits.values[numbers] = [summary[1] for summary in summaries]
         if width := self.encoder.width:
             meanings = [summary[3] for summary in summaries]
@@ -126,7 +134,8 @@ class Index:
             self._words, self._word_bytes = {}, 0
         # One large read is far cheaper than many small ones, so a story that is small enough is read whole.
         small = self.size.values.sum() * self.encoder.width < _READ_WHOLE_BYTES
-        missing = [number for number in (self._terms if small else dict.fromkeys(numbers)) if number not in self._words]
+        wanted, self._added = [*numbers, *self._added] if small else numbers, []
+        missing = [number for number in dict.fromkeys(wanted) if number not in self._words]
         digests = self._digests(missing)
         stored = self._shelf.words(self.encoder.name, digests)
         for number, key in zip(missing, digests, strict=True):

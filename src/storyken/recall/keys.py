@@ -8,28 +8,41 @@ from itertools import islice
 
 from storyken import limits
 from storyken.recall import patterns, words
+from storyken.story.columns import Flags
 from storyken.story.world import Entry
 
 # As in SillyTavern, only these letters bound a word, so keys work in scripts that have no spaces.
 _WORD = re.compile(r"\w+", re.ASCII)
 
 
-class Keys:
-    """The keys of some entries, laid out for search."""
+class KeyTable:
+    """The keys of those entries that are not pinned, laid out for search. Each is kept with its entry's place."""
 
     def __init__(self, entries: Sequence[Entry]) -> None:
-        self._by_stem: defaultdict[str, list[tuple[list[str], str, Entry]]] = defaultdict(list)
-        self._by_word: defaultdict[str, list[tuple[str, Entry]]] = defaultdict(list)
-        self._others: list[tuple[str, Entry]] = []
-        for entry in entries:
+        self.entries = entries
+        self.by_stem: defaultdict[str, list[tuple[list[str], str, int]]] = defaultdict(list)
+        self.by_word: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
+        self.others: list[tuple[str, int]] = []
+        self.patterns: list[tuple[str, int]] = []
+        for at, entry in enumerate(entries):
+            if entry.pinned or not entry.keys:
+                continue
             for key in entry.keys:
                 if entry.matching == "forms" and not entry.case_sensitive and (stems := words.stems(key)):
-                    self._by_stem[stems[0]].append((stems, key, entry))
+                    self.by_stem[stems[0]].append((stems, key, at))
                 elif entry.matching == "words" and _WORD.fullmatch(key):
-                    self._by_word[key.lower()].append((key, entry))
+                    self.by_word[key.lower()].append((key, at))
                 else:
-                    self._others.append((key, entry))
-        written = dict.fromkeys(key for entry in entries for key in pattern_keys(entry))
+                    self.others.append((key, at))
+            self.patterns += [(key, at) for key in pattern_keys(entry)]
+
+
+class Keys:
+    """The keys of the entries that a viewer knows. No other is tried, or counts towards a limit."""
+
+    def __init__(self, table: KeyTable, known: Flags) -> None:
+        self._table, self._known = table, known
+        written = dict.fromkeys(key for key, at in table.patterns if known[at])
         self.patterns = {key: patterns.compiled(key) for key in islice(written, limits.KEY_PATTERNS)}
         self.slow: set[str] = set()
 
@@ -42,13 +55,16 @@ class Keys:
         return sorted((pair for pair in found.values() if scan.allows(pair[0])), key=lambda pair: -pair[0].order)
 
     def _primary(self, scan: "_Scan") -> Iterator[tuple[str, Entry]]:
-        for stems in scan.stems if self._by_stem else ():
+        table, known = self._table, self._known
+        for stems in scan.stems if table.by_stem else ():
             for position, stem in enumerate(stems):
-                for phrase, key, entry in self._by_stem.get(stem, ()):
-                    if stems[position : position + len(phrase)] == phrase:
-                        yield key, entry
-        likely = [pair for word in scan.words for pair in self._by_word.get(word, ())] if self._by_word else []
-        yield from (pair for pair in (*likely, *self._others) if scan.holds(*pair))
+                for phrase, key, at in table.by_stem.get(stem, ()):
+                    if stems[position : position + len(phrase)] == phrase and known[at]:
+                        yield key, table.entries[at]
+        likely = [pair for word in scan.words for pair in table.by_word.get(word, ())] if table.by_word else []
+        for key, at in (*likely, *table.others):
+            if known[at] and scan.holds(key, table.entries[at]):
+                yield key, table.entries[at]
 
 
 def pattern_keys(entry: Entry) -> list[str]:

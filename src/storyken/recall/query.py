@@ -36,7 +36,7 @@ class Query:
 
 
 def ask(text: str, encoder: Encoder) -> Query:
-    (embedding,) = encoder.embed([text])
+    embedding = encoder.embed_query(text)
     terms, sources, _ = words.read(text)
     source = dict(zip(terms, sources, strict=True))
     return Query(

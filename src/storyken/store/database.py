@@ -81,9 +81,12 @@ class Database:
         """A consistent snapshot."""
         return self._transaction("BEGIN")
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """All or nothing, and on disk when the block ends."""
-        return self._transaction("BEGIN IMMEDIATE")
+    def write(self, durable: bool = True) -> AbstractContextManager[Connection]:
+        """All or nothing, and on disk when the block ends.
+
+        A power cut may take back a write that is not `durable`, whole, until a durable one has followed it.
+        """
+        return self._transaction("BEGIN IMMEDIATE", durable)
 
     def peek(self, query: sa.Select[*tuple[Any, ...]], key: str) -> Any:
         """One row of a query with one parameter, in a tenth of the usual time. Every read starts with one."""
@@ -112,11 +115,14 @@ class Database:
         )
 
     @contextmanager
-    def _transaction(self, opening: str) -> Iterator[Connection]:
+    def _transaction(self, opening: str, durable: bool = True) -> Iterator[Connection]:
         if self._closed:
             raise StorageError("The library is closed. Use it inside the `with` block.")
         try:
             with self._engine.begin() as connection:
+                if opening != "BEGIN" and connection.info.get("durable", True) != durable:
+                    connection.exec_driver_sql(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
+                    connection.info["durable"] = durable
                 connection.exec_driver_sql(opening)
                 yield connection
         except DBAPIError as error:

@@ -57,7 +57,7 @@ class Shelf:
         key = {"scope": self.scope, "model": model}
         summaries = [{**key, "digest": d, "traits": e.traits, "terms": e.terms, "meaning": e.meaning} for d, e in new]
         words = [{**key, "digest": d, "vectors": e.words} for d, e in new if e.words]
-        with self.database.write() as connection:
+        with self.database.write(durable=False) as connection:  # what is lost is made again
             if self.still_stands(connection):
                 connection.execute(_INSERT, summaries)
                 if words:

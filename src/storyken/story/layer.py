@@ -59,8 +59,8 @@ def layered(pieces: Sequence[Piece], followed: Setting | None) -> Setting:
     # The story's own Ash stays the only Ash when the world gains one. A namesake on purpose has an id of their own.
     new = [part for part in own if isinstance(part, Character) and part.id not in world.characters]
     names = {fold(character.name) for character in new if is_made_up(character.id)}
-    without = {*options.without, *(("character", c.id) for c in world.characters.values() if fold(c.name) in names)}
-    return Setting.of([*(part for part in world.parts if (kind_of(part), part.id) not in without), *own])
+    namesakes = [c.id for c in world.characters.values() if fold(c.name) in names] if names else []
+    return world.changed([*options.without, *(("character", person) for person in namesakes)], own)
 
 
 def differences(old: Part, new: Part) -> list[str]:

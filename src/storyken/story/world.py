@@ -1,6 +1,6 @@
 """Characters and entries, each piece of them marked with who knows it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, cast, get_args
@@ -170,6 +170,15 @@ class Setting:
         for part in parts:
             held[type(part)][part.id] = part
         return cls(*held.values())
+
+    def changed(self, without: Iterable[tuple[PartKind, str]], parts: Iterable[Part]) -> Self:
+        """A copy with some parts left out, and then others put in."""
+        held: dict[str, dict[str, Any]] = {kind: dict(self.holding(kind)) for kind in get_args(PartKind)}
+        for kind, part_id in without:
+            held[kind].pop(part_id, None)
+        for part in parts:
+            held[kind_of(part)][part.id] = part
+        return type(self)(*held.values())
 
     @property
     def parts(self) -> list[Part]:

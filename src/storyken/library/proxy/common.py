@@ -8,10 +8,12 @@ import numpy as np
 
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE, Sight
+from storyken.knowledge.stock import Rule
 from storyken.library.lenses import Lens
 from storyken.recall.held import Mind, Recollection
+from storyken.story.columns import Flags
 from storyken.story.ledger import Claim, State
-from storyken.story.world import Entry, KnownBy
+from storyken.story.world import Entry
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,17 @@ class _CommonGate(Gate):
     def ledger(self) -> tuple[tuple[Claim, ...], State | None]:
         return (), None
 
-    def knows(self, known_by: KnownBy, owner: str | None) -> bool:
-        return all(gate.knows(known_by, owner) for gate in self.gates)
+    @cached_property
+    def rule(self) -> Rule:
+        rules = [gate.rule for gate in self.gates]
+        return lambda known_by, owner: all(rule(known_by, owner) for rule in rules)
 
     def knows_entry(self, entry: Entry) -> bool:
         return all(gate.knows_entry(entry) for gate in self.gates)
+
+    @cached_property
+    def entries_known(self) -> Flags:
+        return np.asarray(np.all([gate.entries_known for gate in self.gates], axis=0))
 
 
 class _CommonLens(Lens):
