@@ -94,7 +94,7 @@ def test_a_game_turn_is_traced_under_its_request_id_and_found_after_a_rename(lib
 def test_a_stale_turn_keeps_none_of_its_words(speaking):
     def overtaken():
         library.game.cancel("save", "ada")
-        return '{"reply": "A quillwort.", "actions": []}'
+        return "A quillwort."
 
     with speaking(overtaken) as library:
         with pytest.raises(storyken.ConflictError):
@@ -104,13 +104,13 @@ def test_a_stale_turn_keeps_none_of_its_words(speaking):
         assert "quillwort" not in repr((traces.get("request-1"), traces.list()))
 
 
-def test_what_the_game_reports_is_added_to_the_trace(speaking):
-    with speaking(lambda: '{"reply": "Yes.", "actions": ["wave", "fly"]}') as library:
-        library.game.update(actions=["wave"])
-        library.game.turn("save", ADA, "Pat", "Wave to me.", request_id="request-1")
-        library.game.report("save", "ada", "request-1", [{"name": "wave", "status": "handled"}])
-        trace = library.game.save("save").traces.get("request-1")
-        assert (trace.actions, trace.rejected_actions, trace.results[0].status) == (["wave"], ["fly"], "handled")
+def test_a_trace_has_the_actions_and_what_the_game_made_of_them(library):
+    library.game.turn("save", ADA, "Pat", "Follow me.", request_id="request-1")
+    library.game.turn("save", ADA, "Pat", "Dance.", request_id="request-2")
+    library.game.report("save", "ada", "request-1", [{"name": "follow_player", "status": "handled"}])
+    first, second = map(library.game.save("save").traces.get, ("request-1", "request-2"))
+    assert (first.actions, first.results[0].status) == (["follow_player"], "handled")
+    assert (second.rejected_actions, second.results) == (["dance"], [])
 
 
 def test_only_the_latest_are_kept_and_they_can_be_paged_and_searched(tmp_path):
