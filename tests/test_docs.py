@@ -15,10 +15,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
         "docs/presence.md",
         "docs/sync.md",
         "docs/minds.md",
+        "docs/notes.md",
         "docs/audit.md",
         "docs/ledger.md",
         "docs/mcp.md",
         "docs/voices.md",
+        "docs/game.md",
     ],
 )
 def test_the_python_examples_run(page, monkeypatch, tmp_path):

@@ -6,6 +6,7 @@ from storyken.library.checking import Audit
 from storyken.library.game.browsing import SaveInfo, SaveNpc
 from storyken.library.game.example import ExampleAdded
 from storyken.library.game.profiles import ResolvedProfile
+from storyken.library.game.results import Decision, GameHealth, Speech, Turn
 from storyken.library.in_character import InCharacter, Remembered
 from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
@@ -66,6 +67,7 @@ __all__ = [
     "Context",
     "Cost",
     "Created",
+    "Decision",
     "Diagnosis",
     "DiaryEntry",
     "Drift",
@@ -76,6 +78,7 @@ __all__ = [
     "ExampleAdded",
     "Fact",
     "Finding",
+    "GameHealth",
     "HeldMemory",
     "Hit",
     "Holding",
@@ -113,6 +116,7 @@ __all__ = [
     "SaveNpc",
     "SetupCheck",
     "SheetPart",
+    "Speech",
     "Spine",
     "State",
     "Story",
@@ -124,6 +128,7 @@ __all__ = [
     "Trace",
     "TracePage",
     "TraceSummary",
+    "Turn",
     "Validation",
     "Voice",
     "WorkStatus",

@@ -54,7 +54,7 @@ def begin(engine: Engine, connection: Connection, session_id: str) -> None:
 def names(request: TurnRequest | GameEvent) -> dict[str, str | None]:
     """Those who are there, by id. The player is left out, and a witness may have no name."""
     people: list[Npc | Witness] = [*(request.witnesses or ()), *filter(None, [request.npc])]
-    for name in filter(None, (*(person.name for person in people), request.player and request.player.name)):
+    for name in filter(None, (*(person.name for person in people), request.player.name if request.player else None)):
         refuse_reserved(name)
     return {stored_id(person.id): person.name for person in sorted(people, key=lambda person: bool(person.name))}
 
