@@ -222,3 +222,16 @@ def test_bad_notes_are_refused(library):
     for missing in (library.game.notes("one", "nobody").summary_info, lambda: notes.proposals.approve("x")):
         with pytest.raises(storyken.NotFoundError):
             missing()
+
+
+def test_a_vault_carries_the_diary_and_leaves_the_summary_and_rejections_alone(minded):
+    talk(minded, "The amulet is under the well.")
+    notes, memories = minded.game.notes("one", "lydia"), minded.game.save("one").memories
+    notes.regenerate_summary()
+    notes.diary.write()
+    notes.diary.add("A long day.")
+    notes.proposals.reject(notes.proposals.propose().items[0].id)
+    before = notes.summary_info(), notes.diary.list(), notes.proposals.list()
+    read = memories.import_vault(memories.export_vault())
+    assert (read.added, read.updated, read.unchanged, read.warnings) == (0, 0, 2, [])
+    assert (notes.summary_info(), notes.diary.list(), notes.proposals.list()) == before

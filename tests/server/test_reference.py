@@ -34,7 +34,7 @@ def test_the_spec_offers_no_default_that_would_make_a_secret_public():
 def test_every_field_of_a_character_an_entry_or_a_memory_can_be_changed():
     assert CharacterChanges.model_fields.keys() == Character.model_fields.keys()
     assert EntryChanges.model_fields.keys() == Entry.model_fields.keys()
-    assert MemoryChanges.model_fields.keys() == Memory.model_fields.keys() - {"id", "character"}
+    assert MemoryChanges.model_fields.keys() == Memory.model_fields.keys() - {"id", "character", "basis"}
 
 
 def test_the_page_needs_nothing_from_outside_and_gives_nothing_away(stranger, token):

@@ -82,7 +82,7 @@ class Merger:
         untouched = is_learned and note.raw("learned") == seal(memory)
         at_home = holdings.story is not None and note.raw("story") == holdings.story
         if kept := holdings.memories.get(memory.id):
-            old = kept.memory
+            old, memory = kept.memory, memory.model_copy(update={"basis": kept.memory.basis})
             if old.character != memory.character:
                 raise ConflictError("its id is that of another character's memory. Remove the `id` to make a new one")
             if untouched or memory == old:

@@ -17,7 +17,7 @@ from storyken.story.world import Entry, KnownBy, Setting
 _MADE_ID = "note-"
 _AS_WRITTEN = ("gist", "importance", "emotion", "intensity", "trust")
 _ENDINGS = {"intention": ("done", "dropped"), "fact": ("superseded",)}
-_KNOWN = {*Memory.model_fields, "known_by", "aliases", "alias", "tags", "tag"} - {"body"}
+_KNOWN = {*Memory.model_fields, "known_by", "aliases", "alias", "tags", "tag"} - {"body", "basis"}
 _KNOWN |= {"order", "story", "standing", "learned", "exact"}
 
 

@@ -62,7 +62,7 @@ def zipped(written: Iterable[Page]) -> bytes:
 
 def _note(kept: Kept, character: str, order: int, story: str | None) -> bytes:
     memory, body = kept.memory, markup.tidy(kept.memory.body)
-    fields = memory.model_dump(mode="json", exclude_defaults=True, exclude={"id", "character", "body"})
+    fields = memory.model_dump(mode="json", exclude_defaults=True, exclude={"id", "character", "body", "basis"})
     for name, value in fields.items():
         if name != "evidence" and not isinstance(value, int):
             fields[name] = markup.escaped(value) if isinstance(value, str) else list(map(markup.escaped, value))

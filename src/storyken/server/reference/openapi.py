@@ -38,6 +38,8 @@ _IN_PATH = {
     "session_id": "The save's `session_id`.",
     "event": "The event's id.",
     "checkpoint": "The checkpoint's name.",
+    "entry": "The diary entry's id.",
+    "proposal": "The proposed fact's id.",
     "memory": "The memory's id.",
     "character": "A character's name or id.",
     "key": "An id, a character's name or an entry's title.",
