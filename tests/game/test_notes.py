@@ -1,4 +1,5 @@
 import threading
+from collections import defaultdict
 from itertools import count
 
 import pytest
@@ -235,3 +236,13 @@ def test_a_vault_carries_the_diary_and_leaves_the_summary_and_rejections_alone(m
     read = memories.import_vault(memories.export_vault())
     assert (read.added, read.updated, read.unchanged, read.warnings) == (0, 0, 2, [])
     assert (notes.summary_info(), notes.diary.list(), notes.proposals.list()) == before
+
+
+def test_an_npcs_prompt_has_their_summary_and_approved_facts(minded, model):
+    talk(minded, "The amulet is under the well.")
+    notes = minded.game.notes("one", "lydia")
+    notes.edit_summary("I owe Dov my life.")
+    notes.proposals.approve(notes.proposals.propose().items[0].id, "Dov fears spiders.")
+    model.answers = defaultdict(lambda: '{"reply": "Yes.", "actions": []}')
+    minded.game.turn("one", {"id": "lydia", "name": "Lydia"}, "Dov", "Good morning.")
+    assert all(words in text_of(model.prompts[-1]) for words in ("I owe Dov my life.", "Dov fears spiders."))
