@@ -87,13 +87,14 @@ def build(kept, world, text):
         folder.rename(kept / world)
 
 
-def play(kept, world, text, turns):
+def play(kept, world, text, turns, pause):
     writer, numbers, met = Writer(text, 4), count(), 2 if world == "example" else NPCS - UNMET
     with serving(kept / world) as (library, link):
         game = library.game
 
-        def turn(who=None):
+        def turn(who=None, rested=True):
             number = next(numbers)
+            time.sleep(pause if rested else 0)
             fields = {
                 "protocol": 1,
                 "request_id": f"request-{number}",
@@ -110,9 +111,10 @@ def play(kept, world, text, turns):
 
         def after(change):
             """The change and the turn after it, together."""
+            time.sleep(pause)
             started, cpu = time.perf_counter(), time.process_time()
             change()
-            turn()
+            turn(rested=False)
             return 1000 * (time.perf_counter() - started), 1000 * (time.process_time() - cpu)
 
         def report(label, times):
@@ -148,13 +150,14 @@ def main():
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--worlds", nargs="+", choices=["example", *WORLDS], default=["example", *WORLDS])
     parser.add_argument("--turns", type=int, default=300)
+    parser.add_argument("--pause", type=float, default=0.35, help="seconds between turns, in which they are indexed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         kept = arguments.keep or Path(scratch)
         kept.mkdir(parents=True, exist_ok=True)
         for world in arguments.worlds:
             alone(build, kept, world, arguments.text)
-            alone(play, kept, world, arguments.text, arguments.turns)
+            alone(play, kept, world, arguments.text, arguments.turns, arguments.pause)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Recall and context: the gate, the index and the embedder put together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -11,7 +11,7 @@ from storyken.knowledge.sight import foreseen
 from storyken.knowledge.viewpoint import Person
 from storyken.library.awaiting import looking
 from storyken.library.engine import Engine
-from storyken.library.live import collector_paused
+from storyken.library.live import LiveStory, collector_paused
 from storyken.mind.offers import from_mind
 from storyken.recall import entries, moments
 from storyken.recall.compose import Request, compose
@@ -23,7 +23,10 @@ from storyken.recall.moments import EntryHit, Recall
 from storyken.recall.query import Query, ask
 from storyken.recall.ranking import method, rank
 from storyken.recall.writing import write
+from storyken.store.database import batches
+from storyken.story.events import Event
 
+_TOLD_AT_ONCE = 16
 _UNREAD = (
     "The embedding model cannot read this script, so recall went by keywords alone. "
     "Set STORYKEN_EMBEDDER to a multilingual model to search by meaning too."
@@ -114,21 +117,30 @@ def index_later(engine: Engine, story: str, events: list[str]) -> list[str]:
 
 
 def index_told(engine: Engine, story: str) -> Iterator[None]:
-    """One text at a time, and never under the story's lock, so that play goes on meanwhile."""
+    """It embeds outside the story's lock, so that play goes on meanwhile."""
 
-    def work(event: str, encoder: Encoder, _: list[str]) -> None:
+    def work(events: Sequence[str], encoder: Encoder, _: list[str]) -> None:
         with engine.reading(story) as live:
-            passages, told = live.lenses.passages(encoder), live.timeline.by_id.get(event)
-            numbers = passages.texts.numbers(foreseen(told, live.cast) if told else ())
-            texts = [passages.texts.values[number] for number in passages.load(np.array(numbers, np.intp))]
+            texts, passages = _unindexed(live, encoder, _standing(live, events)), live.lenses.passages(encoder)
         if texts:
             passages.store(texts)
 
     with engine.reading(story):
         events = engine.told.pop(story, [])
-    for event in events:
-        engine.encoders.run(partial(work, event))
+    for batch in batches(events, _TOLD_AT_ONCE):
+        engine.encoders.run(partial(work, batch))
         yield None
+
+
+def _standing(live: LiveStory, events: Sequence[str]) -> list[Event]:
+    return [live.timeline.by_id[event] for event in events if event in live.timeline.by_id]
+
+
+def _unindexed(live: LiveStory, encoder: Encoder, told: Sequence[Event], more: Sequence[str] = ()) -> list[str]:
+    """Those of these events' texts, and of some more, that have yet to be encoded."""
+    texts, index = [text for event in told for text in foreseen(event, live.cast)], live.lenses.passages(encoder)
+    numbers = np.array(index.texts.numbers([*texts, *more]), np.intp)
+    return [index.texts.values[number] for number in index.load(numbers)]
 
 
 def index(
@@ -145,12 +157,8 @@ def index(
             if lore:
                 known = lenses.entries(encoder)
                 known.include(entries.numbered(live.cast.setting.entries.values(), known), progress)
-            told = timeline.events if events is None else [timeline.by_id[e] for e in events if e in timeline.by_id]
-            texts = list(dict.fromkeys(text for event in told for text in foreseen(event, live.cast)))
-            if lore:
-                texts += indexed_texts(live.cast.setting.memories.values())
-            wanted = lenses.passages(encoder).load(np.array(timeline.texts.numbers(texts), np.intp))
-            texts = [timeline.texts.values[number] for number in wanted]
+            told = timeline.events if events is None else _standing(live, events)
+            texts = _unindexed(live, encoder, told, indexed_texts(live.cast.setting.memories.values() if lore else ()))
         # The story is let go between batches, so that a long import does not hold up its other users.
         for start in range(0, len(texts), ENCODED_AT_ONCE):
             batch = texts[start : start + ENCODED_AT_ONCE]

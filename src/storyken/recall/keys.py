@@ -20,16 +20,18 @@ class KeyTable:
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
-        self.by_stem: defaultdict[str, list[tuple[list[str], str, int]]] = defaultdict(list)
+        self.by_phrase: defaultdict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)  # and the key's
+        self.lengths: defaultdict[str, set[int]] = defaultdict(set)  # of the phrases that start with each stem
         self.by_word: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
         self.others: list[tuple[str, int]] = []
         self.patterns: list[tuple[str, int]] = []
         for at, entry in enumerate(entries):
             if entry.pinned or not entry.keys:
                 continue
-            for key in entry.keys:
+            for place, key in enumerate(entry.keys):
                 if entry.matching == "forms" and not entry.case_sensitive and (stems := words.stems(key)):
-                    self.by_stem[stems[0]].append((stems, key, at))
+                    self.by_phrase[tuple(stems)].append((at, place))
+                    self.lengths[stems[0]].add(len(stems))
                 elif entry.matching == "words" and _WORD.fullmatch(key):
                     self.by_word[key.lower()].append((key, at))
                 else:
@@ -56,11 +58,12 @@ class Keys:
 
     def _primary(self, scan: "_Scan") -> Iterator[tuple[str, Entry]]:
         table, known = self._table, self._known
-        for stems in scan.stems if table.by_stem else ():
-            for position, stem in enumerate(stems):
-                for phrase, key, at in table.by_stem.get(stem, ()):
-                    if stems[position : position + len(phrase)] == phrase and known[at]:
-                        yield key, table.entries[at]
+        for stems in scan.stems if table.by_phrase else ():
+            for start, stem in enumerate(stems):
+                phrases = {tuple(stems[start : start + length]) for length in table.lengths.get(stem, ())}
+                for at, place in sorted(pair for phrase in phrases for pair in table.by_phrase.get(phrase, ())):
+                    if known[at]:
+                        yield table.entries[at].keys[place], table.entries[at]
         likely = [pair for word in scan.words for pair in table.by_word.get(word, ())] if table.by_word else []
         for key, at in (*likely, *table.others):
             if known[at] and scan.holds(key, table.entries[at]):
