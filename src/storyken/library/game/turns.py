@@ -61,8 +61,7 @@ class PendingTurn:
         if self.waits:  # it may have queued, and a reply that cannot be kept is not worth paying for
             with engine.database.read() as connection:
                 self._refuse_stale(connection)
-        spoken = speak(engine, cue)
-        self._trace.spoke(spoken)
+        spoken = speak(engine, cue, self._trace)
         asked = list(dict.fromkeys(spoken.actions))
         actions = [name for name in asked if name in cue.options.actions]
         rejected = [name for name in asked if name not in actions]
@@ -73,7 +72,7 @@ class PendingTurn:
             events = saves.told(draft.live, request, [said, (cue.npc, spoken.reply)])
             added = editing.insert(draft, len(draft.live.timeline), events)
             turns.put(draft.connection, claim._replace(done=True, actions=json.dumps(actions)))
-        warnings = list(dict.fromkeys([*spoken.context.warnings, *_index(engine, claim.story, added)]))
+        warnings = list(dict.fromkeys([*spoken.warnings, *_index(engine, claim.story, added)]))
         self._trace.stored(spoken.reply, added, actions, rejected, warnings)
         return Turn(claim.id, self._npc_id, self._generation, spoken.reply, actions, rejected, warnings)
 
@@ -151,7 +150,7 @@ def _admitted(engine: Engine, request: TurnRequest | GameEvent, action: str) -> 
             saves.begin(engine, connection, request.session_id)
             _refuse_duplicate(engine, connection, request.request_id)
     try:
-        with engine.changing(story, action) as draft:
+        with engine.changing(story, action, durable=action != "meet") as draft:
             version.supported(draft.connection)
             _refuse_duplicate(engine, draft.connection, request.request_id)
             yield draft
@@ -182,5 +181,5 @@ def _wording(request: TurnRequest | GameEvent) -> str:
 
 def _index(engine: Engine, story: str, added: Added) -> list[str]:
     with suppress(NotFoundError):  # it was stored before the save was deleted
-        return reading.index(engine, story, [event.id for event in added])
+        return reading.index_later(engine, story, [event.id for event in added])
     return []
