@@ -1,7 +1,7 @@
 import re
 import shlex
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from storyken.cli.app import build
 from storyken.cli.reference import commands, refreshed
@@ -35,7 +35,7 @@ def test_every_kind_of_event_and_entry_can_be_chosen():
         ("new", "mode", Mode),
         ("new", "effort", Effort),
         ("set", "effort", Effort),
-        ("memory add", "kind", MemoryKind),
+        ("memory add", "kind", Literal[*(kind for kind in get_args(MemoryKind) if kind != "summary")]),  # see `notes`
         ("memory add", "strength", Strength),
     ]:
         assert tuple(filter(None, options[f"storyken {path}", name].type_descriptor.choices)) == get_args(choices)

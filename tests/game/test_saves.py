@@ -74,3 +74,29 @@ def test_a_scene_starts_when_the_place_the_time_or_the_company_is_new(library):
         library.game.turn("s", npc, "Ash", "Hello.", context=context)
     assert headings(library) == [("Inn", "noon"), ("Inn", "noon"), ("Mill", None)]
     assert "<when>Mill</when>" in known(library, "oren")
+
+
+def test_a_removed_bio_is_gone_from_a_save_that_renamed_its_npc(library):
+    library.game.bios.add("mira", "Mira", "Keeps the ferry.")
+    for name in ("The Queen", "The Exile"):
+        library.game.turn("s", MIRA | {"name": name}, "Ash", "Hello.")
+    library.game.bios.remove("mira")
+    assert library.game.turn("s", MIRA | {"name": "The Exile"}, "Ash", "Who are you?").reply == "I am The Exile."
+    assert b"ferry" not in library.game.save("s").export()
+
+
+def test_a_removed_bio_or_fact_leaves_no_bytes(tmp_path):
+    with storyken.open(tmp_path / "game", embedder=None) as library:
+        game = library.game
+        game.bios.add("mira", "Mira", "Grows quillwort.")
+        game.facts.add("The password is zarzuela.", id="password", keys=["hello"])
+        game.turn("s", MIRA | {"name": "The Queen"}, "Ash", "Hello, follow me.")
+        assert "zarzuela" in repr(game.save("s").traces.get(game.save("s").traces.list().traces[0].id))
+        game.turn("s", MIRA, "Ash", "Hello, follow me.")  # its trace is still to be written
+        for remove, key, word in (
+            (game.facts.remove, "password", b"zarzuela"),
+            (game.bios.remove, "mira", b"quillwort"),
+        ):
+            remove(key)
+            game.save("s").traces.list()
+            assert not any(word in file.read_bytes() for file in (tmp_path / "game").iterdir() if file.is_file())

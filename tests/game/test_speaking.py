@@ -148,3 +148,38 @@ def test_a_real_tiny_model_gives_a_usable_reply(tmp_path, embedder, real_model_u
         reply = say(library, "Good morning. How are you?").reply
     assert 0 < len(reply) <= 1000
     assert not reply.startswith(("Mira:", "Ash:"))
+
+
+def test_a_trace_counts_the_tokens_of_every_try(minded, model):
+    answers = iter(["", "Good day."])
+    model.answers["reply"] = lambda _: next(answers)
+    say(minded, "Hello.", request_id="request-1")
+    trace = minded.game.save("save").traces.get("request-1")
+    assert trace.input_tokens == sum(len(text_of(prompt)) // 4 for prompt in model.asked("reply"))
+    assert (trace.model, trace.output_tokens, "model" in trace.timings) == ("scripted", 2, True)
+
+
+def test_a_turn_whose_model_fails_keeps_its_context_and_prompt_in_the_trace(minded, model):
+    minded.game.bios.add("mira", "Mira", "A herbalist.")
+    model.answers["reply"] = storyken.ModelError("It is down.")
+    with pytest.raises(storyken.ModelError):
+        say(minded, "Hello.", request_id="request-1")
+    trace = minded.game.save("save").traces.get("request-1")
+    assert (trace.error, trace.model, trace.reply) == ("It is down.", "scripted", None)
+    assert all("A herbalist." in repr(part) for part in (trace.retrieved, trace.prompt))
+
+
+@pytest.mark.parametrize(
+    ("word", "fact"),
+    [
+        ("bazaar", "Every third day, farmers from the valley bring their carts to the market by the east gate."),
+        ("tavern", "The inn has three rooms, and the one at the back leaks when it rains."),
+        ("robber", "Last winter a thief made off with the chalice."),
+    ],
+)
+def test_a_synonym_finds_its_fact_after_other_talk_and_small_talk_finds_none(real_library, word, fact):
+    real_library.game.facts.extend([{"text": text} for text in (fact, "The ferry leaves at dawn.", "The king is ill.")])
+    for text in ("My boots are muddy.", "Good morning!", "Take care, see you later."):
+        assert say(real_library, text).reply == f"You said: {text}"
+    for text in (word, f"Where can I find the {word}, friend?"):
+        assert say(real_library, text).reply == f"I know this. {fact}"

@@ -113,5 +113,7 @@ def test_an_id_that_does_not_exist_is_a_client_error_on_every_route(client, stor
         for story_id in {key, "s"} if route.path.count("{") > 1 else {key} if "{" in route.path else ():
             path = route.path.format_map(defaultdict(lambda: key, story=story_id))
             reply = client.request(route.method, path)
-            assert reply.status_code in (404, 413, 422), (route.name, reply.text)
+            # NPCs are never registered, so one with any well-formed id has the default profile.
+            expected = (200,) if (route.name, key) == ("get_npc_profile", "nowhere") else (404, 413, 422)
+            assert reply.status_code in expected, (route.name, reply.text)
             assert len(reply.content) < 500

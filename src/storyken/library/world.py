@@ -1,6 +1,6 @@
 """A world, as programs use it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
@@ -55,18 +55,19 @@ class Core:
         return new
 
     def remove(self, kind: PartKind, key: str) -> None:
-        with self.changing() as (connection, setting):
-            self.drop(connection, find(setting, kind, key))
+        self.erase(lambda connection: find(self._setting(connection), kind, key))
+
+    def erase(self, chosen: Callable[[Connection], Part]) -> None:
+        """Delete a part, and with a character their memories, and leave none of its bytes in the file."""
+        with self.engine.database.write() as connection:
+            part = chosen(connection)
+            memories = self._setting(connection).memories.values() if isinstance(part, Character) else ()
+            parts = [part, *(memory for memory in memories if memory.character == part.id)]
+            for gone in parts:
+                worlds.remove_part(connection, self.world, gone)
+            forget(connection, parts)
         searching.drop_index(self.engine)
         self.engine.database.scrub()
-
-    def drop(self, connection: Connection, part: Part) -> None:
-        """Delete a part, and with a character their memories, without rewriting the database's file."""
-        memories = self._setting(connection).memories.values() if isinstance(part, Character) else ()
-        parts = [part, *(memory for memory in memories if memory.character == part.id)]
-        for gone in parts:
-            worlds.remove_part(connection, self.world, gone)
-        forget(connection, parts)
 
     def searching(self, viewer: str | None) -> AbstractContextManager[Search]:
         return searching.in_world(self.engine, self.world, self.setting(), viewer)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from storyken.knowledge.viewpoint import Lore, Person
-from storyken.recall import bits
+from storyken.recall import bits, synonyms
 from storyken.recall.corpus import Texts, terms_of_name
 from storyken.recall.index import Index
 from storyken.recall.keys import Keys, KeyTable
@@ -21,6 +21,8 @@ Names = Mapping[int, Sequence[str]]  # the ids of those whom each term names
 
 _MOST_BY_MEANING = 8
 _RELEVANT = 0.13  # chance gives about 0.05; an entry missed costs more than one too many
+
+BY_SYNONYM = "meaning of a word"
 
 
 class Called(NamedTuple):
@@ -75,14 +77,18 @@ class Catalogue:
         return [Called(entry, f"key: {key}") for entry, key in self._keys.met(texts)]
 
     def meant(self, query: Query) -> list[Called]:
-        """The entries without keys that are closest to the query, if they are close at all."""
+        """The entries without keys that are closest to the query, if they are close at all.
+
+        Those that have another word for one of the message's follow, whatever was said before it.
+        """
         if not len(self._open):
             return []
         if self._texts.outgrown:
             self._texts = Texts(self.index, self._texts.text)
         texts = self._texts
         which, holders, times = self.index.postings.lookup(query.terms)
-        rarity = texts.rarity(texts.holding(which, holders, len(query.terms)))
+        holding = texts.holding(which, holders, len(query.terms))
+        rarity = texts.rarity(holding)
         most = np.log(2 * texts.count + 2)
         # Among few entries no word looks rare, and in a long message one telling word must still count.
         weight = term_weights(query, np.maximum(rarity, 0.5), most)
@@ -93,7 +99,10 @@ class Catalogue:
         top = best(scores, _MOST_BY_MEANING)
         ordered = top[np.lexsort((top, -scores[top]))]
         least = _RELEVANT if query.meaning is not None else 0
-        return [Called(self._entries[self._open[at]], "meaning") for at in ordered if scores[at] > least]
+        found = {at: "meaning" for at in ordered.tolist() if scores[at] > least}
+        unmet = [at for at in range(query.own) if not holding[at] and int(query.terms[at]) not in self._named]
+        found |= dict.fromkeys(synonyms.closest(texts, query, unmet), BY_SYNONYM)
+        return [Called(self._entries[self._open[at]], why) for at, why in found.items()]
 
     def named(self, query: Query) -> list[Person]:
         """Those whom the query names, if the viewer knows any of their sheet."""

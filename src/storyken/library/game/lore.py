@@ -1,4 +1,4 @@
-"""Bios and facts, which every save shares. A write touches its own rows alone, however large the world is."""
+"""Bios and facts, which every save shares. Adding or editing one touches its own rows alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -72,8 +72,7 @@ class Bios:
 
     def remove(self, id: str) -> None:
         """Their facts stay, as does what they have lived in each save."""
-        with self._engine.database.write() as connection:
-            Core(self._engine, GAME).drop(connection, _character(connection, id))
+        Core(self._engine, GAME).erase(lambda connection: _character(connection, id))
 
     def list(self, query: str | None = None, *, limit: int = PAGE, offset: int = 0) -> Listing[Bio]:
         """A page of them, oldest first, or with a `query` as `search` gives them."""
@@ -137,8 +136,7 @@ class Facts:
         return Fact.of(new)
 
     def remove(self, id: str) -> None:
-        with self._engine.database.write() as connection:
-            Core(self._engine, GAME).drop(connection, _entry(connection, id))
+        Core(self._engine, GAME).erase(lambda connection: _entry(connection, id))
 
     def list(
         self,

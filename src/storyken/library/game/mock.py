@@ -3,31 +3,22 @@
 import re
 from collections.abc import Iterator
 
-import numpy as np
-
 from storyken.library.engine import Engine
 from storyken.library.game.notes import Notes
 from storyken.mind.prompts.npc import Said, fitted
-from storyken.recall import bits, tokens, words
+from storyken.recall import tokens, words
 from storyken.recall.context import Context, Item, inert
-from storyken.recall.encoder import Encoder
-from storyken.recall.query import ask
+from storyken.recall.entries import BY_SYNONYM
+from storyken.recall.synonyms import SMALL_TALK
 from storyken.story.game import BIO
 
 _MOST_OF_EACH = 2
-_ALIKE = 0.21  # set by hand for the default embedder
 _ECHO, _RECITAL, _KNOWN, _HAPPENED = "You said: ", "I recall this. ", "I know this. ", "This happened"
 _LORE = ("entry", "fact", "memory", "disclose", "note")
 _STAMP = re.compile(r"^\[.*?passages? ago\] |^\[You [^\]]*\] |</?(?:known|note)>")
 _EVENT = re.compile(r"^Game event \(\w+\): ")
 _QUOTED = re.compile(r"(?:^|(?<=” ))([^“”]+): “([^“”]*)”")
 _REQUEST = re.compile(r"\W*(?:who|what|where|why|how|which|tell me|do you|did you|have you|can you)\b", re.IGNORECASE)
-_SMALL_TALK = frozenset(
-    words.read(
-        "hello hi hey greetings good well yes no not oh please thanks thank tell told say said know remember recall "
-        "hear heard think like get go again now anything something all more one friend"
-    )[0]
-)
 
 
 def reply(engine: Engine, story: str, npc: str, text: str, profile: str, context: Context) -> Said:
@@ -67,23 +58,29 @@ def _bio(context: Context) -> str | None:
 
 def _recalled(engine: Engine, story: str, npc: str, text: str, context: Context) -> tuple[list[str], list[str]]:
     """What they heard and what they know that bears on this text. A context also holds what is merely closest."""
-    asked = set(words.read(text)[0]) - _SMALL_TALK - set(words.read(context.character)[0])
+    asked = set(words.read(text)[0]) - SMALL_TALK - set(words.read(context.character)[0])
     if not asked:
         return [], []
     items = [item for section in context.sections for item in section.items]
     keys = {r.id: r.why.removeprefix("key: ") for r in context.receipt.included if r.why.startswith("key: ")}
-    lore = [(_STAMP.sub("", item.text), keys.get(item.id, "")) for item in items if item.kind in _LORE]
-    known = {fact: len(asked.intersection(words.read(f"{fact} {key}")[0])) for fact, key in lore}
-    heard: dict[str, int] = {}
+    # Almost any remark has a word that is like one in some fact, so only a question or a bare topic gets those.
+    asks = len(words.read(text)[0]) == 1 or _statements(text) != text.strip()
+    alike = {reason.id for reason in context.receipt.included if asks and reason.why == BY_SYNONYM}
+    lore = [(_STAMP.sub("", item.text), item.id) for item in items if item.kind in _LORE]
+    known = {
+        fact: len(asked.intersection(words.read(f"{fact} {keys.get(id_, '')}")[0])) + (id_ in alike) / 2
+        for fact, id_ in lore
+    }
+    heard: dict[str, float] = {}
     for source, said in reversed(list(_heard(engine, story, npc, items))):
-        terms = set(words.read(said)[0]) - _SMALL_TALK
+        terms = set(words.read(said)[0]) - SMALL_TALK
         if not terms <= asked:  # else it only says the same again
             terms |= set(words.read(source)[0] if source == _HAPPENED else ())
             heard.setdefault(f"{source}: “{said}”", len(asked & terms))
     if not (most := max([0, *heard.values(), *known.values()])):
-        return [], _alike(engine, story, text, [item.text for item in items if item.kind == "entry"])
+        return [], []
 
-    def best(shared: dict[str, int]) -> list[str]:
+    def best(shared: dict[str, float]) -> list[str]:
         return sorted((fact for fact in shared if 2 * shared[fact] >= most), key=lambda f: -shared[f])[:_MOST_OF_EACH]
 
     return best(heard), best(known)
@@ -122,24 +119,3 @@ def _heard(engine: Engine, story: str, npc: str, items: list[Item]) -> Iterator[
 def _statements(text: str) -> str:
     sentences = tokens.SENTENCE.findall(text)
     return "".join(s for s in sentences if not _REQUEST.match(s) and not words.read(s)[2] & words.ASKS).strip()
-
-
-def _alike(engine: Engine, story: str, text: str, facts: list[str]) -> list[str]:
-    """The fact that is closest in meaning, if it is close. Their vectors are already in the index."""
-
-    def work(encoder: Encoder, _: list[str]) -> list[str]:
-        query = ask(text, encoder)
-        if query.meaning is None:
-            return []
-        with engine.reading(story) as live:
-            index = live.lenses.entries(encoder)
-            numbers = [n for n in index.texts.known(facts) if n < len(index.size.values) and index.size.values[n]]
-            likeness = index.likeness(bits.signs(query.meaning), np.array(numbers, np.intp))
-            if query.vectors is not None:  # one telling word counts for as much as the whole
-                own = np.sign(query.vectors) / query.vectors.shape[1]
-                closest = [(bits.unpacked(index.words([n]))[:, : own.shape[1]] @ own.T).max() for n in numbers]
-                likeness = np.mean([likeness, np.array(closest)], axis=0)
-            close = numbers and likeness.max() >= _ALIKE
-            return [index.texts.values[numbers[likeness.argmax()]]] if close else []
-
-    return engine.encoders.run(work) if facts else []

@@ -74,8 +74,9 @@ def meet(draft: Draft, request: TurnRequest | GameEvent) -> Meeting:
     meeting = Meeting(new, list(live.pieces), live.options, len(live.timeline))
     pieces, own = list(live.pieces), _characters(live.pieces)
     for person, name in new.items():
-        character = known.get(person) or Character(id=person, name=name)
         at = own.get(person, len(pieces))
+        # Never the world's version: a copy would outlive the bio's removal.
+        character = pieces[at].value if person in own else Character(id=person, name=name)
         pieces[at : at + 1] = [new_piece(character.model_copy(update={"name": name}))]
     # Someone known only by id keeps nothing but that, so a bio that is written later names them.
     kept = [("character", person, "name" if people[person] else "id") for person in new]

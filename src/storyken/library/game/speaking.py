@@ -1,6 +1,5 @@
 """What an NPC says and asks to do, from their own context alone."""
 
-import time
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,10 +9,10 @@ from storyken.library import reading
 from storyken.library.engine import Engine
 from storyken.library.game import mock, saves
 from storyken.library.game.profiles import Profiles, ResolvedProfile
+from storyken.library.traces.recording import Recording
 from storyken.mind.prompts import npc
-from storyken.models.chat import ChatModel, Prompt
+from storyken.models.chat import ChatModel
 from storyken.recall.compose import Request
-from storyken.recall.context import Context
 from storyken.story.game import GameEvent, GameOptions, TurnRequest
 
 if TYPE_CHECKING:
@@ -36,14 +35,11 @@ class Cue(NamedTuple):
 class Spoken(NamedTuple):
     reply: str
     actions: list[str]  # as asked for, allowed or not
-    context: Context
-    prompt: Prompt | None = None  # what the model was sent, or in mock mode would have been
-    model: str | None = None  # None in mock mode
-    seconds: float = 0  # in the model
-    profile: str | None = None  # its name
+    warnings: list[str]
 
 
-def speak(engine: Engine, cue: Cue) -> Spoken:
+def speak(engine: Engine, cue: Cue, trace: Recording) -> Spoken:
+    """Each step is traced as it is taken, so a turn that fails keeps what came before."""
     assert cue.request.npc is not None
     profile = Profiles(engine).resolved(cue.request.npc.id)
     scene = _scene(engine, cue, profile)
@@ -56,15 +52,21 @@ def speak(engine: Engine, cue: Cue) -> Spoken:
     context = reading.context(engine, cue.story, cue.npc, request, None, None, None, spoken=not cue.is_event)
     code = npc.new_code(scene, context)
     prompt = npc.build(scene, context, code)
+    trace.given(context)
+    trace.prompted(prompt.messages)  # in mock mode, what a model would have been sent
     if caller is None:
         said = mock.reply(engine, cue.story, cue.npc, cue.text, profile.name, context)
-        return Spoken(said.reply, said.actions, context, prompt, profile=profile.name)
-    started = time.perf_counter()
+        trace.lap("recall")
+        return Spoken(said.reply, said.actions, context.warnings)
+    trace.answered(caller.model.name)
     for _ in range(_TRIES):
-        said = npc.read(caller.complete(prompt), scene, code)
-        if said.reply:
-            seconds = time.perf_counter() - started
-            return Spoken(said.reply, said.actions, context, prompt, caller.model.name, seconds, profile.name)
+        try:
+            answer = caller.complete(prompt)
+        finally:
+            trace.lap("model")
+        trace.answered(caller.model.name, answer)
+        if (said := npc.read(answer, scene, code)).reply:
+            return Spoken(said.reply, said.actions, context.warnings)
     raise ModelError(f"The model wrote nothing that {scene.name} could say. Ask again.", passing=True)
 
 

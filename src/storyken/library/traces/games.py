@@ -1,7 +1,5 @@
 """The traces of a game's turns."""
 
-from typing import TYPE_CHECKING
-
 from pydantic_core import to_json
 
 from storyken.library.engine import Engine
@@ -10,9 +8,6 @@ from storyken.library.traces.keeping import Reported
 from storyken.library.traces.recording import Recording
 from storyken.story.game import ActionReport, GameEvent, TurnRequest, stored_id
 
-if TYPE_CHECKING:
-    from storyken.library.game.speaking import Spoken
-
 
 class GameRecording(Recording):
     def __init__(self, engine: Engine, story: str, npc: str, request: TurnRequest | GameEvent) -> None:
@@ -20,15 +15,6 @@ class GameRecording(Recording):
         if self.on:
             self.asked(request.model_dump(exclude_none=True), request.text)
             self.trace.character, self.trace.character_id = request.npc.name if request.npc else None, npc
-
-    def spoke(self, spoken: "Spoken") -> None:
-        self.given(spoken.context)
-        self.prompted(spoken.prompt.messages if spoken.prompt else ())
-        self.answered(spoken.model, getattr(spoken, "answer", None))
-        if self.on and spoken.model:
-            timings = self.trace.timings
-            timings["recall"] = round(max(0, timings["recall"] - spoken.seconds), 6)
-            timings["model"] = round(spoken.seconds, 6)
 
     def stored(self, reply: str, added: Added, actions: list[str], rejected: list[str], warnings: list[str]) -> None:
         self.replied(reply, [event.id for event in added], actions, rejected)

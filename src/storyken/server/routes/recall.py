@@ -49,7 +49,9 @@ def context(story: Story, body: ContextRequest) -> Context:
 
     Give `text` or `messages` to the character's model. The receipt is for the author alone.
     """
-    return story.context(**body.sent() | {"trace": body.trace})
+    asked = body.sent()
+    asked["trace"] = body.trace  # its default here is not Python's
+    return story.context(**asked)
 
 
 @topic.route("POST", f"{STORY}/who-knows")
