@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp
 
 from storyken.library.library import Library
-from storyken.server import documentation, game, mcp, proxy
+from storyken.server import documentation, game, mcp, proxy, studio
 from storyken.server.addresses import Addresses
 from storyken.server.failures import HANDLERS, StoppingError
 from storyken.server.guard import Guard
@@ -21,6 +21,7 @@ from storyken.server.relay import Relay
 from storyken.server.routes import PUBLIC, ROUTES
 from storyken.server.routing import Route
 from storyken.server.secret import sendable
+from storyken.server.studio.session import Session
 from storyken.server.workers import Lane, Workers
 
 T = TypeVar("T")
@@ -42,21 +43,23 @@ def create_app(
     paths: dict[str, dict[str, Route]] = {}
     for route in (*ROUTES, *documentation.topic.routes):
         paths.setdefault(route.path, {})[route.method] = route
+    session = Session(sendable(token, "The token").encode())
     app = Starlette(
         routes=[
             *(dispatcher.route(path, methods) for path, methods in paths.items()),
             *proxy.routes(library, dispatcher.lanes, stopping),
             *game.routes(library, dispatcher.run),
             *mcp.routes(library, dispatcher.run),
+            *studio.routes(session),
         ],
         exception_handlers=HANDLERS,
     )
     app.router.redirect_slashes = False  # a path that ends in an empty id must not become its parent
     return Guard(
         app,
-        sendable(token, "The token").encode(),
+        session,
         Addresses(allowed_hosts, allowed_origins),
-        public=PUBLIC,
+        public={*PUBLIC, "/"},
         linkable={route.path for route in documentation.topic.routes},
         files={routing.compile_path(route.path)[0] for route in ROUTES if route.types.get("body") is bytes},
     )

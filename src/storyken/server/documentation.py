@@ -18,7 +18,6 @@ def openapi(query: Link) -> Response:
     return JSONResponse(spec())
 
 
-@topic.route("GET", "/")
 @topic.route("GET", "/docs")
 def reference_page(query: Link) -> Response:
     from storyken.server.reference import page

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field
-from hmac import compare_digest
+from dataclasses import dataclass
 
 from starlette.datastructures import Headers, QueryParams
 from starlette.responses import Response
@@ -15,9 +14,12 @@ from storyken.errors import TooLargeError
 from storyken.server.addresses import Addresses
 from storyken.server.failures import failure
 from storyken.server.game import wire
+from storyken.server.studio import FILES
+from storyken.server.studio.session import Session
 
+_CACHE = b"cache-control"
 _ON_EVERY_REPLY = [
-    (b"cache-control", b"no-store"),
+    (_CACHE, b"no-store"),
     (b"referrer-policy", b"no-referrer"),
     (b"x-content-type-options", b"nosniff"),
 ]
@@ -40,7 +42,7 @@ class Guard:
     """Plain ASGI middleware. It judges a request by its headers, so a refused body is never read."""
 
     app: ASGIApp
-    token: bytes = field(repr=False)
+    session: Session
     addresses: Addresses
     public: Collection[str]  # paths that anyone may GET
     linkable: Collection[str]  # paths whose GET may carry the token in the query, as a link must
@@ -52,10 +54,12 @@ class Guard:
         headers, added = Headers(scope=scope), _ON_EVERY_REPLY
         host, origin = headers.get("host", ""), headers.get("origin")
         most, refusal = self._most_bytes(scope["path"]), wire.failure if wire.owns(scope["path"]) else failure
+        cached = scope["path"].startswith(FILES)  # the studio's own files, which hold no story
 
         async def reply(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message = {**message, "headers": [*message.get("headers", ()), *added]}
+                own = message.get("headers", ())
+                message = {**message, "headers": [*own, *(h for h in added if h[0] != _CACHE or not cached)]}
             await send(message)
 
         if not self.addresses.knows_host(host):
@@ -79,18 +83,18 @@ class Guard:
 
     def _admits(self, scope: Scope, headers: Headers) -> bool:
         scheme, _, sent = headers.get("authorization", "").partition(" ")
-        if scheme.lower() == "bearer" and self._is_token(sent.strip()):
+        if scheme.lower() == "bearer" and self.session.is_token(sent.strip()):
+            return True
+        if scope["path"].startswith("/v1/") and self.session.admits(headers):
             return True
         if scope["path"] == wire.HEALTH:
             return True
         if scope["method"] not in ("GET", "HEAD"):
             return False
         if scope["path"] in self.linkable:
-            return self._is_token(QueryParams(scope["query_string"]).get("token", ""))
-        return scope["path"] in self.public
-
-    def _is_token(self, sent: str) -> bool:
-        return compare_digest(sent.encode(), self.token)
+            sent = QueryParams(scope["query_string"]).get("token", "")
+            return self.session.is_token(sent) or self.session.has_cookie(headers)
+        return bool(scope["path"] in self.public or scope["path"].startswith(FILES))
 
 
 def _preflight(headers: Headers) -> Response:

@@ -1,0 +1,20 @@
+// Each character keeps one colour on every page.
+
+import { h } from './dom.js';
+
+const HUES = [25, 245, 150, 305, 75, 200, 350, 120, 275, 50, 175, 225];
+let hues = new Map();
+
+export function setCast(characters) {
+    hues = new Map(characters.flatMap((character, at) => [character.name, character.id].map(key => [key, HUES[at % HUES.length]])));
+}
+
+/** Attributes for an element within which --person, --person-fill and --person-soft are this person's colours. */
+export function tint(name) {
+    const hue = hues.get(name) ?? HUES[[...name].reduce((sum, letter) => sum + letter.codePointAt(0), 0) % HUES.length];
+    return { class: 'tinted', style: { '--hue': hue } };
+}
+
+export const avatar = name => h('span.avatar', { ...tint(name), 'aria-hidden': true }, [...name.replace(/^the /i, '')][0]?.toUpperCase());
+
+export const personChip = (name, ...more) => h('span.chip.person', tint(name), name, more);
