@@ -87,3 +87,8 @@ def studio_of(browser, start):  # noqa: F811
 def studio(studio_of, library):
     """With no chat model."""
     return studio_of(library)
+
+
+@pytest.fixture
+def example(library):
+    return library.create_example()

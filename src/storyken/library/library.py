@@ -116,6 +116,12 @@ class Library:
             )
         return Story(self._engine, story)
 
+    def create_example(self) -> Story:
+        """A new copy of a short story with secrets, minds and a ledger. It asks nothing of a model."""
+        from storyken.library import example
+
+        return example.create(self)
+
     def story(self, key: str) -> Story:
         """A story by its id, or by its title if no other has it."""
         key = checked(Id | Name, key, "story")
