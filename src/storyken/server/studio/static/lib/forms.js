@@ -51,13 +51,19 @@ function laidOut(field, value) {
     return { field, row, read: control.read };
 }
 
+/** Fields marked `folded` go last, under the form's `fold`, which is { label, open }. */
+function folded(rows, fold) {
+    const where = inside => rows.filter(({ field }) => Boolean(field.folded) === inside).map(({ row }) => row);
+    return [where(false), fold && h('details.fold', { open: fold.open }, h('summary', fold.label), h('div.form', where(true)))];
+}
+
 /**
  * A field is { name, label, type, hint, required, placeholder, half, options, when(values) }. Its type is one of
  * CONTROLS, or it has a `control` of its own. `key` names the draft: start it with the story's or world's id and a
  * slash. Only fields that were changed are in a draft, and never a password. `submit(values)` may throw.
  * Once it has not, the draft is dropped and `done(result)` is called, so redraw there.
  */
-export function form({ key, fields, values = {}, action = 'Save', danger = false, submit, done, cancel, extra }) {
+export function form({ fold, key, fields, values = {}, action = 'Save', danger = false, submit, done, cancel, extra }) {
     const element = h('form.form', { onsubmit: send, oninput: changed, onkeydown: shortcut });
     const problem = h('div.problem');
     const sender = h('button.button', { type: 'submit', class: danger ? 'solid danger' : 'primary' }, action);
@@ -71,7 +77,7 @@ export function form({ key, fields, values = {}, action = 'Save', danger = false
         original = read();
         if (kept) build({ ...values, ...kept });
         const discard = button('Discard it', () => { dropDraft(key); draw(); element.querySelector('input, textarea, select')?.focus(); }, { kind: 'small' });
-        fill(element, kept && notice('info', 'This is what you typed earlier. It is not saved yet.', discard), rows.map(({ row }) => row), problem,
+        fill(element, kept && notice('info', 'This is what you typed earlier. It is not saved yet.', discard), folded(rows, fold), problem,
             h('div.form-actions', extra, cancel && button('Cancel', cancel), sender));
         reveal();
     }
