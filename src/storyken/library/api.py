@@ -12,7 +12,8 @@ from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, Ledg
 from storyken.library.library import Library, open
 from storyken.library.listing import Listing
 from storyken.library.memories import HeldMemory, ImportedVault
-from storyken.library.minds import MindInfo
+from storyken.library.minds import Estimate, MindInfo, MindSummary
+from storyken.library.model_setup import ModelSetup
 from storyken.library.noting.results import DiaryEntry, ProposedFact, SummaryInfo
 from storyken.library.outcomes import Created, Diagnosis, SetupCheck
 from storyken.library.proxy.results import Prepared
@@ -31,9 +32,12 @@ from storyken.library.results import (
     WorldInfo,
 )
 from storyken.library.rewrites.outcome import Rewrite
+from storyken.library.shelf import Shelved
 from storyken.library.story import Story
 from storyken.library.traces.results import Trace, TracePage, TraceSummary
+from storyken.library.traits import Trait
 from storyken.library.views import CharacterView
+from storyken.library.window.results import Window
 from storyken.library.work import Cost, WorkStatus
 from storyken.library.world import World
 from storyken.models.chat import Answer, ChatModel, Prompt
@@ -74,6 +78,7 @@ __all__ = [
     "Embedder",
     "Embedding",
     "Entry",
+    "Estimate",
     "Evidence",
     "ExampleAdded",
     "Fact",
@@ -93,6 +98,8 @@ __all__ = [
     "Listing",
     "Memory",
     "MindInfo",
+    "MindSummary",
+    "ModelSetup",
     "Moved",
     "NewEvent",
     "NewPart",
@@ -116,6 +123,7 @@ __all__ = [
     "SaveNpc",
     "SetupCheck",
     "SheetPart",
+    "Shelved",
     "Speech",
     "Spine",
     "State",
@@ -128,9 +136,11 @@ __all__ = [
     "Trace",
     "TracePage",
     "TraceSummary",
+    "Trait",
     "Turn",
     "Validation",
     "Voice",
+    "Window",
     "WorkStatus",
     "World",
     "WorldInfo",

@@ -39,8 +39,10 @@ if TYPE_CHECKING:
     from storyken.library.linting import Lint
     from storyken.library.manuscript import Manuscript
     from storyken.library.rewriting import Rewrites
+    from storyken.library.traces.inspecting import Inspector
     from storyken.library.traces.traces import Traces
     from storyken.library.voices import Voices
+    from storyken.library.window.results import Window
 
 EventInput = NewEvent | Mapping[str, Any]
 
@@ -107,6 +109,12 @@ class Story:
         from storyken.library.traces.traces import Traces
 
         return Traces(self._engine, self.id)
+
+    @property
+    def inspector(self) -> "Inspector":
+        from storyken.library.traces.inspecting import Inspector
+
+        return Inspector(self._engine, self)
 
     def recall(
         self, character: str, query: str, limit: int = limits.DEFAULT_HITS, *, as_of: str | None = None
@@ -228,6 +236,27 @@ class Story:
             positions = range(0 if after is None else live.timeline.end(after), live.timeline.end(as_of))
             return shown(live, positions[-limit:] if latest and limit else positions[:limit], as_of)
 
+    def window(
+        self,
+        viewer: str | None = None,
+        limit: int = limits.DEFAULT_WINDOW,
+        *,
+        before: str | None = None,
+        after: str | None = None,
+        around: str | None = None,
+        start: int | None = None,
+    ) -> "Window":
+        """A stretch of the story for its author to read: who comes and goes, and which words a viewer missed.
+
+        It is the latest events, or those before, after or around one, or those from a position on. It makes no request.
+        """
+        from storyken.library.window.reading import Where, window
+
+        points = _point(before, "before"), _point(after, "after"), _point(around, "around")
+        where = Where(*points, checked(arguments.Position | None, start, "start"))
+        viewer, limit = checked(Name | None, viewer, "viewer"), checked(arguments.WindowSize, limit, "limit")
+        return window(self._engine, self.id, viewer, where, limit)
+
     def event(self, event_id: str) -> StoryEvent:
         with self._engine.reading(self.id) as live:
             return shown(live, [live.timeline.position(checked(Id, event_id, "event"))])[0]
@@ -274,6 +303,11 @@ class Story:
             timeline = draft.live.timeline
             added = editing.insert(draft, timeline.end(after) if before is None else timeline.position(before), sent)
         added.warnings.extend(reading.index(self._engine, self.id, [event.id for event in added], progress=progress))
+        if barred := {key for event in sent if event.kind in ("forget", "never_learn") for key in event.events or ()}:
+            from storyken.library.ledgering.outlasting import outlasting
+
+            with self._engine.reading(self.id) as live:
+                added.warnings.extend(outlasting(live, barred))
         return added
 
     def revise(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from storyken.errors import InvalidInputError
+from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
 from storyken.knowledge.written import HAND_OUT_OF_DATE, MISSING, OUT_OF_DATE, as_written_for, hand_view, is_own
 from storyken.library import reading, work
@@ -39,14 +40,14 @@ class Views:
     def of(self, event_id: str) -> list[CharacterView]:
         """The view of each character who was there. It makes no request."""
         with self._engine.reading(self._story) as live:
-            return self._shown(live, [_passage(live, event_id)])
+            return views_at(self._engine, live, [_passage(live, event_id)])
 
     def unfinished(self) -> list[CharacterView]:
         """Every view that is missing, out of date or failed."""
         from storyken.library.organizing.viewing import lacking
 
         with self._engine.reading(self._story) as live:
-            return [view for view in self._shown(live, lacking(live, *_STATES)) if view.state != "current"]
+            return [view for view in views_at(self._engine, live, lacking(live, *_STATES)) if view.state != "current"]
 
     def write(self, event_id: str, character: str, text: str | None) -> list[CharacterView]:
         """Write one view by hand. With "" they perceived nothing. `None` hands it back to the model or the rules."""
@@ -110,29 +111,31 @@ class Views:
         reading.index(self._engine, self._story, ids)
         return self.unfinished() if event_id is None else self.of(event_id)
 
-    def _shown(self, live: LiveStory, positions: list[int]) -> list[CharacterView]:
-        from storyken.library.organizing.viewing import task_key, witnesses
 
-        with self._engine.database.read() as connection:
-            failures = calls.failed(connection, self._story)
-        views, gates = [], witnesses(live, positions) if positions else []
-        for position, gate in ((at, gate) for at in positions for gate in gates if gate.by_rule.text[at] != NONE):
-            event, written = live.timeline.events[position], gate.written
-            code = (
-                written.text.item(written.positions.searchsorted(position))
-                if written
-                else gate.sight.text.item(position)
-            )
-            text = live.timeline.texts.values[code] if code > NONE else "" if code == NONE else None
-            view = CharacterView(event.id, gate.viewer.name, text, "rules", _STATES.get(code, "current"))
-            if by_hand := hand_view(event, gate.viewer):
-                view.by, view.text = "hand", by_hand.text
-            elif event.details.take and gate.by_rule.there[position] and not is_own(event, gate.viewer):
-                view.by = "model"
-                if code < NONE and (failure := failures.get(task_key(event))):
-                    view.state, view.error = "failed", failure.error
-            views.append(view)
-        return views
+def views_at(engine: Engine, live: LiveStory, positions: list[int], also: Gate | None = None) -> list[CharacterView]:
+    """The views of those who were there, and of one more who may have learned of it."""
+    from storyken.library.organizing.viewing import task_key, witnesses
+
+    with engine.database.read() as connection:
+        failures = calls.failed(connection, live.id)
+    views, gates = [], witnesses(live, positions) if positions else []
+    if also and also.viewer.character and all(gate.viewer.ids != also.viewer.ids for gate in gates):
+        gates.append(also)
+    for position, gate in ((at, gate) for at in positions for gate in gates if gate.by_rule.text[at] != NONE):
+        event, written = live.timeline.events[position], gate.written
+        code = (
+            written.text.item(written.positions.searchsorted(position)) if written else gate.sight.text.item(position)
+        )
+        text = live.timeline.texts.values[code] if code > NONE else "" if code == NONE else None
+        view = CharacterView(event.id, gate.viewer.name, text, "rules", _STATES.get(code, "current"))
+        if by_hand := hand_view(event, gate.viewer):
+            view.by, view.text = "hand", by_hand.text
+        elif event.details.take and gate.by_rule.there[position] and not is_own(event, gate.viewer):
+            view.by = "model"
+            if code < NONE and (failure := failures.get(task_key(event))):
+                view.state, view.error = "failed", failure.error
+        views.append(view)
+    return views
 
 
 def _passage(live: LiveStory, event_id: str) -> int:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from pydantic import Field
 
 from storyken import limits
-from storyken.library.arguments import Count
+from storyken.library.arguments import Count, Position, WindowSize
 from storyken.library.results import Added, Moved, Purged, Revised, StoryEvent
 from storyken.library.story import Story
+from storyken.library.window.results import Window
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, Fields, Topic
-from storyken.story.fields import Id, Names, Text
+from storyken.story.fields import Id, Name, Names, Text
 from storyken.story.sent import Duration, NewEvent, Parts
 
 EVENTS = f"{STORY}/events"
@@ -52,6 +53,15 @@ class Paging(AsOf):
     limit: Count | None = Field(default=None, description="If left out, every event comes back.")
 
 
+class WhichWindow(Fields):
+    viewer: Name | None = Field(default=None, description="A character, `@reader` or `@narrator`.")
+    limit: WindowSize = limits.DEFAULT_WINDOW
+    before: Id | None = Field(default=None, description="End just before this event.")
+    after: Id | None = Field(default=None, description="Start just after this event.")
+    around: Id | None = Field(default=None, description="Have this event in the middle.")
+    start: Position | None = Field(default=None, description="Start at this position, counted from 0.")
+
+
 @dataclass(frozen=True, slots=True)
 class EventPage:
     """`next` is the `after` of the next page, or null when there are no more events."""
@@ -77,6 +87,15 @@ def list_events(story: Story, query: Paging) -> EventPage:
     events = story.events(query.after, one_more, as_of=query.as_of)
     page = events[: query.limit]
     return EventPage(page, page[-1].id if len(events) > len(page) else None)
+
+
+@topic.route("GET", f"{STORY}/window")
+def read_window(story: Story, query: WhichWindow) -> Window:
+    """Read a stretch of the story, with who comes and goes and what a viewer missed
+
+    By default it is the latest events. It holds the words that were missed too, so it is for the author alone.
+    """
+    return story.window(**query.sent())
 
 
 @topic.route("GET", EVENT)

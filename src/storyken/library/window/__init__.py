@@ -1,0 +1,1 @@
+"""`story.window`: a stretch of a story, for its author to read."""
