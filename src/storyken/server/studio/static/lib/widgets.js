@@ -7,10 +7,10 @@ const toasts = h('div.toasts', { 'aria-live': 'polite' });
 document.body.append(toasts);
 
 /** An error stays until it is closed. `undo` adds a button. */
-export function toast(text, { error = false, undo } = {}) {
+export function toast(text, { error = false, undo, undoLabel = 'Undo' } = {}) {
     const close = () => note.remove();
     const note = h('div.toast', { class: error && 'error' }, h('span', text),
-        undo && button('Undo', async () => { await undo(); close(); }, { kind: 'quiet small' }),
+        undo && button(undoLabel, async () => { await undo(); close(); }, { kind: 'quiet small' }),
         button('Close', close, { sign: 'close', bare: true, kind: 'quiet small' }));
     [...toasts.children].slice(0, -2).forEach(old => old.remove());
     toasts.append(note);
