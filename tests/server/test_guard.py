@@ -13,7 +13,7 @@ TAVERN = "http://tavern.test:8000"
 
 def test_only_health_answers_without_a_token(stranger):
     paths = [(route.method, re.sub(r"\{\w+\}", "x", route.path)) for route in ROUTES]
-    paths += [("GET", path) for path in ("/", "/docs", "/openapi.json", "/unknown")] + [("POST", "/health")]
+    paths += [("GET", path) for path in ("/docs", "/openapi.json", "/unknown")] + [("POST", "/health"), ("POST", "/")]
     assert [request for request in paths if stranger.request(*request).status_code != 401] == [("GET", "/health")]
 
 
@@ -25,7 +25,7 @@ def test_a_wrong_token_is_refused_and_not_repeated(stranger, token, header):
 
 
 def test_a_token_in_the_query_opens_only_the_documentation(stranger, token):
-    for path in ("/", "/docs", "/openapi.json"):
+    for path in ("/docs", "/openapi.json"):
         assert stranger.get(path, params={"token": token}).status_code == 200
         assert stranger.get(path, params={"token": "wrong"}).status_code == 401
         assert stranger.post(path, params={"token": token}).status_code == 401

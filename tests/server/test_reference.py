@@ -38,7 +38,7 @@ def test_every_field_of_a_character_an_entry_or_a_memory_can_be_changed():
 
 
 def test_the_page_needs_nothing_from_outside_and_gives_nothing_away(stranger, token):
-    reply = stranger.get("/", params={"token": token})
+    reply = stranger.get("/docs", params={"token": token})
     assert reply.headers["content-security-policy"].startswith("default-src 'none'")
     assert (reply.headers["referrer-policy"], reply.headers["cache-control"]) == ("no-referrer", "no-store")
     assert not any(words in reply.text for words in (token, "//", "<script", "src="))

@@ -20,6 +20,9 @@ def test_the_announced_link_opens_and_its_token_reaches_no_log(start, caplog, ca
     token = re.fullmatch(r"http://127\.0\.0\.1:\d+/\?token=([\w-]+)", link)[1]
     with connect(link) as connection:
         connection.request("GET", f"/?token={token}")
+        reply = connection.getresponse()
+        assert (reply.status, reply.read()) == (303, b"")
+        connection.request("GET", "/docs", headers={"Cookie": reply.getheader("set-cookie").partition(";")[0]})
         assert b"/v1/stories" in connection.getresponse().read()
     assert token not in caplog.text + "".join(capfd.readouterr())
 

@@ -18,6 +18,7 @@ from storyken.formats.tavern import reading as role_play
 from storyken.formats.telling import Telling
 from storyken.formats.transcript import reading as transcript
 
+Data = bytes | Path | manuscript.Chapters
 Content = Archive | Telling | Book | role_play.RolePlay
 
 _TOLD = ("transcript", "jsonl", "storyken", *role_play.FORMATS)
@@ -28,7 +29,7 @@ _FENCE = re.compile(r"(\s*+)```\w*+ *+(?=\n)")
 _MOST_LINES = 4 * limits.EVENTS_PER_STORY
 
 
-def read(data: bytes | Path, name: str | None, format: str | None = None, prose: bool = True) -> Content:
+def read(data: Data, name: str | None, format: str | None = None, prose: bool = True) -> Content:
     """The content of a file or a folder, checked in full. Unless `prose`, text is not taken for a manuscript."""
     content = _read(data, name, format, prose)
     found = content.format if isinstance(content, role_play.RolePlay) else None
@@ -37,10 +38,12 @@ def read(data: bytes | Path, name: str | None, format: str | None = None, prose:
     return content
 
 
-def _read(data: bytes | Path, name: str | None, format: str | None, prose: bool) -> Content:
-    if isinstance(data, Path):
+def _read(data: Data, name: str | None, format: str | None, prose: bool) -> Content:
+    if isinstance(data, Path | manuscript.Chapters):
         if format in _TOLD:
             raise InvalidInputError(f"A folder is read as a manuscript, not as {format}. Name the files in it.")
+        if isinstance(data, manuscript.Chapters):
+            return manuscript.from_chapters(data, name, format)
         return manuscript.from_folder(data, format)
     check_size(len(data), "The file")
     if packed := role_play.from_binary(data):

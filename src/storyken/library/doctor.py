@@ -11,7 +11,7 @@ from storyken.library.calling import Caller, sentence
 from storyken.library.engine import Engine
 from storyken.library.outcomes import Diagnosis, SetupCheck
 from storyken.library.probing import probe, reason
-from storyken.library.roles import ROLES, Role
+from storyken.library.roles import ROLES, Role, Roles
 from storyken.library.settings import Settings
 from storyken.recall.encoder import KEYWORDS, Encoder
 from storyken.store import log
@@ -32,8 +32,17 @@ def diagnose(engine: Engine) -> Diagnosis:
             checks.append(SetupCheck(name, *part(engine)))
         except Exception as error:  # an embedder of the caller's own may raise anything
             checks.append(SetupCheck(name, False, reason(error)))
-    checks += _chat_models(engine)
-    for secret in _secrets(engine.settings):
+    if engine.unreadable:
+        checks.append(SetupCheck("saved models", False, engine.unreadable))
+    return _without_secrets([*checks, *_chat_models(engine, engine.roles)], engine.settings)
+
+
+def diagnose_models(engine: Engine, roles: Roles) -> Diagnosis:
+    return _without_secrets(list(_chat_models(engine, roles)), roles.settings)
+
+
+def _without_secrets(checks: list[SetupCheck], settings: Settings) -> Diagnosis:
+    for secret in _secrets(settings):
         for check in checks:
             check.name, check.detail = check.name.replace(secret, "***"), check.detail.replace(secret, "***")
     return Diagnosis(all(check.ok for check in checks), checks)
@@ -82,8 +91,8 @@ def _embedder(engine: Engine) -> tuple[bool, str]:
     return engine.encoders.run(work)
 
 
-def _chat_models(engine: Engine) -> Iterator[SetupCheck]:
-    settings, lacking = engine.settings, [role for role in ROLES if not engine.roles.has(role)]
+def _chat_models(engine: Engine, chosen: Roles) -> Iterator[SetupCheck]:
+    settings, lacking = chosen.settings, [role for role in ROLES if not chosen.has(role)]
     unnamed = [f"{role}_model" for role in lacking] + ["model"] * (len(lacking) == len(ROLES))
     stray = [(name, end) for name in unnamed for end in ("url", "key") if getattr(settings, f"{name}_{end}")]
     for name, end in dict(reversed(stray)).items():
@@ -99,12 +108,12 @@ def _chat_models(engine: Engine) -> Iterator[SetupCheck]:
     broken: dict[str, list[Role]] = {}
     for role in (role for role in ROLES if role not in lacking):
         try:
-            caller = engine.caller(role)
+            caller = engine.caller(role, roles=chosen)
             callers.setdefault(id(caller.model), (caller, []))[1].append(role)
         except StorykenError as error:
             broken.setdefault(reason(error), []).append(role)
     for problem, roles in broken.items():
-        yield SetupCheck(f"{engine.roles.name(roles[0])} ({', '.join(roles)}): answers", False, problem)
+        yield SetupCheck(f"{chosen.name(roles[0])} ({', '.join(roles)}): answers", False, problem)
     for caller, roles in callers.values():
         for what, ok, detail in probe(caller):
             yield SetupCheck(f"{caller.model.name} ({', '.join(roles)}): {what}", ok, detail)

@@ -1,5 +1,6 @@
 """What all of a library's stories share: the database, the models, and the stories held in memory."""
 
+import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Mapping
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from storyken.errors import InvalidInputError, NotFoundError, StorageError
+from storyken.library import kept_models
 from storyken.library.background import Background
 from storyken.library.draft import Draft
 from storyken.library.live import LiveStory, Worlds
@@ -24,7 +26,10 @@ from storyken.story.world import Effort, Mode
 
 if TYPE_CHECKING:
     from storyken.library.calling import Caller
+    from storyken.library.uploading import RunningImport
     from storyken.mind.personality.psyche import Psyche
+
+_log = logging.getLogger("storyken")
 
 
 def configured_embedder(settings: Settings) -> Embedder | None:
@@ -44,15 +49,21 @@ class Engine:
     def __init__(self, settings: Settings, embedder: Embedder | None, models: Mapping[str, ChatModel]) -> None:
         if embedder is None and settings.embedder_url and settings.embedder == DEFAULT_EMBEDDER:
             raise InvalidInputError("STORYKEN_EMBEDDER_URL is set, so set STORYKEN_EMBEDDER to that server's model.")
-        self.settings = settings
         self.database = Database(settings.database)
         self.encoders = Encoders((lambda: embedder) if embedder else partial(configured_embedder, settings))
+        unused = settings.embedder.casefold() == "none"
+        self.embedder_name = embedder.name if embedder else None if unused else settings.embedder
         self.worlds = Worlds()
         self.traces = Keeper(self.database, settings)
-        self.roles = Roles(settings, models)
+        kept, self.unreadable = kept_models.read(settings.folder)
+        if self.unreadable:
+            _log.warning(self.unreadable)
+        self.roles = Roles(settings, models, kept)
+        self.choosing = threading.Lock()  # held while the models are changed
+        self.imports: dict[int, RunningImport] = {}
         self.claims: dict[tuple[str, str], threading.Event] = {}  # tasks in hand, by family and key
         self.replies = WeakKeyDictionary[object, tuple[str, threading.Event]]()  # those being written, to cancel them
-        self._background = Background(self._organize) if settings.background and self.roles.has("organizer") else None
+        self._background = Background(self._organize) if settings.background else None
         self.indexer = Background(self._index) if settings.background else None
         self.unindexed: dict[str, int] = {}  # by story, the texts that the indexer has yet to embed
         self.just_told = Background(self._index_told) if settings.background else None
@@ -63,6 +74,18 @@ class Engine:
         self._lock = threading.Lock()
         self._held_bytes = 0
         self._closed = False
+
+    @property
+    def settings(self) -> Settings:
+        return self.roles.settings
+
+    def use(self, roles: Roles) -> None:
+        """Change the models. Stories in memory are looked at now, and the others when they are next used."""
+        self.roles, self.unreadable = roles, None
+        with self._lock:
+            held = list(self._held)
+        for story in held:
+            self.wake(story)
 
     def close(self) -> None:
         self._closed = True
@@ -84,15 +107,18 @@ class Engine:
                 "Perspectives needs a chat model. Set STORYKEN_MODEL, or keep to the standard mode."
             )
 
-    def caller(self, role: Role, live: LiveStory | None = None, character: str | None = None) -> "Caller":
+    def caller(
+        self, role: Role, live: LiveStory | None = None, character: str | None = None, roles: Roles | None = None
+    ) -> "Caller":
         from storyken.library.calling import Caller
 
+        roles = roles or self.roles
         repairs = int((self.effort(live) if live else self.settings.effort) in ("balanced", "thorough"))
         story, epoch = (live.id, live.current.epoch) if live else (None, "")
         return Caller(
             self.database,
-            self.roles.model(role),
-            self.settings.model_context,
+            roles.model(role),
+            roles.settings.model_context,
             repairs,
             story,
             epoch,
@@ -109,13 +135,18 @@ class Engine:
 
     def wake(self, story: str) -> None:
         """Have the organizer look for work in this story, if it runs in the background."""
-        if self._background:
+        if self._background and self.roles.has("organizer"):
             self._background.wake(story)
 
     def _organize(self, story: str) -> Iterator[float | None]:
         from storyken.library.work import in_background
 
-        yield from in_background(self, story)
+        roles = self.roles
+        for later in in_background(self, story) if roles.has("organizer") else ():
+            yield later
+            if self.roles is not roles:  # what is due may have changed with the effort, or there may be no model
+                self.wake(story)
+                return
 
     def _index(self, story: str) -> Iterator[None]:
         from storyken.library.chats.indexing import in_background
@@ -142,6 +173,13 @@ class Engine:
                 with self.database.read() as connection:
                     live.catch_up(connection)
             yield live
+
+    def snapshot(self, story: str) -> LiveStory:
+        """A copy that nobody else holds, so that a long reading keeps no other waiting."""
+        own = LiveStory(story, self.database, self.worlds)
+        with self.reading(story), self.database.read() as connection:
+            own.catch_up(connection)
+        return own
 
     @contextmanager
     def changing(self, story: str, action: str, durable: bool = True) -> Iterator[Draft]:

@@ -10,7 +10,8 @@ from storyken import limits
 from storyken.errors import InvalidInputError, StorykenError
 from storyken.formats.export.archive import FORMAT, Archive, StoryArchive, WorldArchive
 from storyken.formats.manuscript.book import Book
-from storyken.formats.reading import Content, read
+from storyken.formats.manuscript.reading import Chapters
+from storyken.formats.reading import Content, Data, read
 from storyken.formats.tavern.fields import short
 from storyken.formats.tavern.reading import RolePlay
 from storyken.formats.telling import Telling, cast_of, people_in
@@ -62,7 +63,7 @@ class Source(NamedTuple):
 
 
 def import_all(
-    engine: Engine, files: Iterable[tuple[str | None, bytes | Path]], wishes: Wishes, progress: Progress | None
+    engine: Engine, files: Iterable[tuple[str | None, Data]], wishes: Wishes, progress: Progress | None
 ) -> list[Imported]:
     if wishes.into and wishes.title:
         raise InvalidInputError("Give `title` or `into`, not both: a title is for a new story.")
@@ -106,8 +107,8 @@ def _takes_a_book(engine: Engine, story: str) -> bool:
         return layout_of(live) is not None or not len(live.timeline)
 
 
-def _read(name: str | None, data: bytes | Path, format: str | None, prose: bool) -> Source:
-    if not isinstance(data, bytes | bytearray) and not (isinstance(data, Path) and data.is_dir()):
+def _read(name: str | None, data: Data, format: str | None, prose: bool) -> Source:
+    if not isinstance(data, bytes | bytearray | Chapters) and not (isinstance(data, Path) and data.is_dir()):
         raise InvalidInputError("`data` is a file's bytes. Encode text first, or give a path to `import_file`.")
     with _naming(name):
         return Source(name, read(data, name, format, prose))

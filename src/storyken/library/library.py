@@ -1,20 +1,24 @@
 """A data folder's stories and worlds."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from storyken.errors import InvalidInputError, NotFoundError, StorykenError
-from storyken.library import layering, reading
+from storyken.library import layering, reading, traits, uploading
 from storyken.library.chats.results import Synced
 from storyken.library.engine import Engine
+from storyken.library.listing import PAGE, Listing
 from storyken.library.outcomes import Created, Diagnosis
 from storyken.library.results import Imported, StorySummary, WorldInfo
 from storyken.library.roles import MODEL_SETTINGS
 from storyken.library.settings import Settings
+from storyken.library.shelf import Shelved, StoryKind, shelf
 from storyken.library.story import Story
+from storyken.library.traits import Trait
 from storyken.library.work import Cost, totalled
 from storyken.library.world import Core, World
 from storyken.models.chat import ChatModel
@@ -27,8 +31,10 @@ from storyken.story.names import fold
 from storyken.story.world import Character, Effort, Entry, Mode, Options, Setting
 
 if TYPE_CHECKING:
+    from storyken.formats.reading import Data
     from storyken.library.chats.syncing import ChatSync
     from storyken.library.game.game import Game
+    from storyken.library.model_setup import Models
     from storyken.library.proxy.proxy import Proxy
     from storyken.story.chat import ChatMessage
 
@@ -62,8 +68,18 @@ class Library:
     def __init__(
         self, settings: Settings, embedder: Embedder | None = None, models: Mapping[str, ChatModel] | None = None
     ) -> None:
-        self.settings = settings
         self._engine = Engine(settings, embedder, models or {})
+
+    @property
+    def settings(self) -> Settings:
+        """With the chat models that are saved in the folder."""
+        return self._engine.settings
+
+    @property
+    def models(self) -> "Models":
+        from storyken.library.model_setup import Models
+
+        return Models(self._engine)
 
     def __enter__(self) -> Self:
         return self
@@ -136,6 +152,12 @@ class Library:
     def stories(self) -> list[StorySummary]:
         with self._engine.database.read() as connection:
             return [StorySummary(*row) for row in log.rows(connection)]
+
+    def shelf(
+        self, query: str | None = None, *, kind: StoryKind | None = None, limit: int = PAGE, offset: int = 0
+    ) -> Listing[Shelved]:
+        """The stories whose titles hold the query's words, last changed first, with their sizes. None is loaded."""
+        return shelf(self._engine, query, kind, limit, offset)
 
     def sync_chat(
         self,
@@ -268,9 +290,35 @@ class Library:
         listed = [paths] if isinstance(paths, str | PathLike) else paths
         return self._import(_opened(listed), title, player, into, format, cast, narrator, update, progress)
 
+    def import_together(
+        self,
+        files: Iterable[tuple[str, bytes]],
+        *,
+        chapters: bool = False,
+        title: str | None = None,
+        player: str | None = None,
+        into: Story | str | None = None,
+        format: Format | None = None,
+        cast: Iterable[CharacterInput] | str | None = None,
+        narrator: str | None = None,
+        update: bool = False,
+        progress: Progress | None = None,
+    ) -> list[Imported]:
+        """As `import_files`, from names and bytes. With `chapters` they are one book, with one result."""
+        from storyken.formats.manuscript.reading import Chapters
+
+        listed = uploading.named(files)
+        sources: Sequence[tuple[str | None, Data]] = [(title, Chapters(listed))] if chapters else listed
+        with uploading.watched(self._engine, listed[0][0], progress) as note:
+            return self._import(sources, title, player, into, format, cast, narrator, update, note)
+
+    def running_imports(self) -> list[uploading.RunningImport]:
+        """How far each `import_together` on another thread has come."""
+        return [replace(running) for running in self._engine.imports.copy().values()]
+
     def _import(
         self,
-        files: Iterable[tuple[str | None, bytes | Path]],
+        files: "Iterable[tuple[str | None, Data]]",
         title: str | None,
         player: str | None,
         into: Story | str | None,
@@ -303,6 +351,10 @@ class Library:
         from storyken.library.doctor import diagnose
 
         return diagnose(self._engine)
+
+    def traits(self) -> list[Trait]:
+        """The dimensions on which a character can differ from the average person."""
+        return traits.listed()
 
     def cost(self) -> Cost:
         """The requests that belong to no story, such as the doctor's and those for a world's characters."""

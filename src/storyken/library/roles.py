@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from pydantic import SecretStr
 
 from storyken.errors import ModelError
+from storyken.library.kept_models import SLOTS, ModelChoices, applied, fixed
 from storyken.library.settings import Settings
 from storyken.models.chat import ChatModel
 
@@ -16,19 +17,28 @@ MODEL_SETTINGS = ("model", *(f"{role}_model" for role in ROLES))
 
 
 class Roles:
-    """`given` holds models that are objects of the caller's own, under the names of their settings."""
+    """`given` holds models that are objects of the caller's own, under the names of their settings.
 
-    def __init__(self, settings: Settings, given: Mapping[str, ChatModel]) -> None:
-        self._settings, self._given = settings, given
+    What is `kept` in the data folder fills in whatever those and the settings leave open.
+    """
+
+    def __init__(self, settings: Settings, given: Mapping[str, ChatModel], kept: ModelChoices) -> None:
+        self._asked, self.given, self.kept = settings, given, kept
+        self.fixed = fixed(settings, given)
+        self.settings = applied(settings, kept, self.fixed)
+        self._saved = {own for slot, own in SLOTS.items() if getattr(kept, slot) and slot not in self.fixed}
         self._connected: dict[object, ChatModel] = {}
         self._lock = threading.Lock()
+
+    def keeping(self, kept: ModelChoices) -> "Roles":
+        return Roles(self._asked, self.given, kept)
 
     def has(self, role: Role) -> bool:
         return self.name(role) is not None
 
     def name(self, role: Role) -> str | None:
         for setting in (f"{role}_model", "model"):
-            if name := self._given[setting].name if setting in self._given else getattr(self._settings, setting):
+            if name := self.given[setting].name if setting in self.given else getattr(self.settings, setting):
                 return str(name)
         return None
 
@@ -42,14 +52,15 @@ class Roles:
         address = name, *self.address(f"{role}_model")[1:]
         with self._lock:
             if address not in self._connected:
-                self._connected[address] = connect(*address, self._settings.model_timeout)
+                self._connected[address] = connect(*address, self.settings.model_timeout)
             return self._connected[address]
 
     def served(self, role: Role, other: str | None = None) -> str:
         """That model's full name. A prefix picks the address that gets the key, so it is always the role's own."""
         if (name := self.name(role)) is None:
             raise ModelError(
-                "No chat model is set up. Set STORYKEN_MODEL and STORYKEN_MODEL_URL, then run `storyken doctor`."
+                "No chat model is set up. Set STORYKEN_MODEL and STORYKEN_MODEL_URL, then run `storyken doctor`. "
+                "Or set one up on the studio's Models page."
             )
         if other is None or other == name:
             return name
@@ -64,16 +75,20 @@ class Roles:
 
     def _own_object(self, role: Role) -> ChatModel | None:
         own = f"{role}_model"
-        return self._given.get(own, None if getattr(self._settings, own) else self._given.get("model"))
+        return self.given.get(own, None if getattr(self.settings, own) else self.given.get("model"))
 
     def address(self, own: str) -> tuple[str, str | None, str | None]:
         """A role takes the common address and key only if it is served from there, so a key never goes elsewhere."""
         from storyken.models.served.endpoint import provider
 
-        settings = self._settings
+        settings = self.settings
         name: str = getattr(settings, own) or settings.model or ""
         url: SecretStr | None = getattr(settings, f"{own}_url")
         key: SecretStr | None = getattr(settings, f"{own}_key")
         if url is None and provider(name) == provider(settings.model or ""):
-            url, key = settings.model_url, key or settings.model_key
+            if not (key and self._saved & {own, "model"}):
+                url, key = settings.model_url, key or settings.model_key
+            # A saved address can be changed without this key being typed again, so the two are never paired.
+            elif not getattr(settings, own):
+                url, key = settings.model_url, settings.model_key
         return name, url.get_secret_value() if url else None, key.get_secret_value() if key else None

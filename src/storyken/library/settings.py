@@ -13,6 +13,7 @@ from storyken.story.fields import explain
 from storyken.story.world import Effort
 
 DEFAULT_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+ContextSize = Annotated[int, Field(ge=3000, le=2_000_000)]
 
 
 class Settings(BaseSettings):
@@ -48,7 +49,7 @@ class Settings(BaseSettings):
     stt_url: SecretStr | None = None
     stt_key: SecretStr | None = None
     stt_model: str = "whisper-1"
-    model_context: int = Field(default=8192, ge=3000, le=2_000_000)
+    model_context: ContextSize = 8192
     model_timeout: float = Field(default=300, gt=0, le=86_400)
     effort: Annotated[Effort, BeforeValidator(lambda value: str(value).strip().casefold())] = "balanced"
     background: bool = True

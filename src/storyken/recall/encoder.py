@@ -96,6 +96,10 @@ class Encoders:
                 _log.warning(self._problem)
         return work(KEYWORDS, [self._problem])
 
+    def state(self) -> tuple[bool, str | None]:
+        """Whether it has loaded, and otherwise what last went wrong. It does not wait."""
+        return (True, None) if self._encoder else (False, self._problem or None)
+
     def _ready(self) -> Encoder:
         with self._lock:
             if self._encoder is None:

@@ -22,6 +22,7 @@ from storyken.server.routes import PUBLIC, ROUTES
 from storyken.server.routing import Route
 from storyken.server.secret import sendable
 from storyken.server.studio.session import Session
+from storyken.server.uploads import Uploads
 from storyken.server.workers import Lane, Workers
 
 T = TypeVar("T")
@@ -61,7 +62,7 @@ def create_app(
         Addresses(allowed_hosts, allowed_origins),
         public={*PUBLIC, "/"},
         linkable={route.path for route in documentation.topic.routes},
-        files={routing.compile_path(route.path)[0] for route in ROUTES if route.types.get("body") is bytes},
+        files={routing.compile_path(route.path)[0] for route in ROUTES if route.types.get("body") in (bytes, Uploads)},
     )
 
 

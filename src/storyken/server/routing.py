@@ -1,8 +1,8 @@
 """Routes as plain typed functions, and how a request becomes a call to one.
 
-A function asks for what it needs by the names of its parameters: `library`, `body` (a model, or `bytes` for a
-file), `query` (a model), or a name from its path. `story` and `world` come as handles, and `holder` is whichever
-of the two the path has. Its docstring and its return type go into the OpenAPI spec.
+A function asks for what it needs by the names of its parameters: `library`, `body` (a model, `bytes` for a file,
+or `Uploads`), `query` (a model), or a name from its path. `story` and `world` come as handles, and `holder` is
+whichever of the two the path has. Its docstring and its return type go into the OpenAPI spec.
 
 FastAPI's own dispatch would import and build every route's validators before the first request, and would parse
 bodies on the event loop. Here nothing is built until it is used, and a request's work is one call on one thread.
@@ -22,6 +22,7 @@ from starlette.responses import Response
 from storyken.errors import InvalidInputError
 from storyken.library.library import Library
 from storyken.library.live import collector_paused
+from storyken.server.uploads import Uploads, uploads
 from storyken.server.workers import Lane
 from storyken.story.fields import Id, Model, checked
 
@@ -91,6 +92,8 @@ class Route:
             given["query"] = checked(self.types.get("query", Fields), filled, "query")
         if self.types.get("body") is bytes:
             given["body"] = body
+        elif self.types.get("body") is Uploads:
+            given["body"] = uploads(request.headers.get("content-type", ""), body)
         elif "body" in self.types or body:
             with collector_paused():
                 given["body"] = checked(self.types.get("body", Fields), _parsed(body), "")

@@ -76,7 +76,7 @@ def latest(connection: Connection, story: str | None, limit: int) -> list[Call]:
     return [Call(**{**row, "drops": json.loads(row["drops"])}) for row in reversed(rows)]
 
 
-def spent(connection: Connection, story: str | None) -> list[Spent]:
+def spent(connection: Connection, story: str | None, everything: bool = False) -> list[Spent]:
     def total(name: str) -> sa.ColumnElement[float]:
         return sa.func.coalesce(sa.func.sum(calls.c[name]), 0)
 
@@ -84,7 +84,8 @@ def spent(connection: Connection, story: str | None) -> list[Spent]:
     unpriced = count().filter(calls.c.cost.is_(None), calls.c.error.is_(None) | calls.c.output_tokens.is_not(None))
     sums = map(total, ("input_tokens", "output_tokens", "seconds", "cost"))
     query = sa.select(calls.c.purpose, count(), count(calls.c.error), *sums, unpriced, total("kept"), total("dropped"))
-    rows = plain_rows(connection, query.where(calls.c.story == story).group_by(calls.c.purpose).order_by("purpose"))
+    query = query if everything else query.where(calls.c.story == story)
+    rows = plain_rows(connection, query.group_by(calls.c.purpose).order_by("purpose"))
     return [Spent(*row) for row in rows]
 
 

@@ -2,7 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from storyken import limits
 from storyken.errors import InvalidInputError, StorykenError, TooLargeError
@@ -22,6 +25,12 @@ _MARKDOWN = (".md", ".markdown", ".mdown")
 _SUFFIXES = (".txt", ".text", *_MARKDOWN, ".docx", ".epub")
 _NOT_CHAPTERS = re.compile(r"(?i)(?:readme|licen[cs]e|changelog|notes|outline|todo)$|_|~\$")
 _LONG = 20  # paragraphs
+
+
+class Chapters(NamedTuple):
+    """A folder that is in memory: each file's name and content."""
+
+    files: Iterable[tuple[str, bytes]]
 
 
 def is_prose(telling: Telling, text: str, name: str | None) -> bool:
@@ -57,23 +66,49 @@ def from_folder(folder: Path, format: str | None) -> Book:
             raise TooLargeError(f"A manuscript's folder may hold {limits.PACKAGE_FILES:,} files.")
         inside = path.relative_to(root)
         if size is None or path.is_file():
-            apart = any(map(_NOT_CHAPTERS.match, (*inside.parent.parts, inside.stem)))
-            if size and _suffix(path.name) in _SUFFIXES and not apart:
-                found[plain_path(inside.as_posix())] = path, size
+            if size and _is_chapter(inside):
+                found[plain_path(inside.as_posix())] = partial(_content, path), size
             else:
                 passed.append(plain_path(inside.as_posix()))
+    return _joined(plain_path(root.name), found, passed, format)
+
+
+def from_chapters(chapters: Chapters, name: str | None, format: str | None) -> Book:
+    found, passed = {}, []
+    for given, data in chapters.files:
+        own = plain_path(given)
+        if own in found:
+            raise InvalidInputError(f"Two chapters are called {own}. Rename one.")
+        if data and _is_chapter(PurePath(own)):
+            found[own] = partial(bytes, data), len(data)
+        else:
+            passed.append(own)
+    return _joined(plain_path(name or ""), found, passed, format)
+
+
+def _is_chapter(inside: PurePath) -> bool:
+    return _suffix(inside.name) in _SUFFIXES and not any(map(_NOT_CHAPTERS.match, (*inside.parent.parts, inside.stem)))
+
+
+def _content(path: Path) -> bytes:
+    return files.read_file(path)[1]
+
+
+def _joined(
+    folder: str, found: Mapping[str, tuple[Callable[[], bytes], int]], passed: list[str], format: str | None
+) -> Book:
     if not found:
         raise InvalidInputError("The folder holds no chapters: no .txt, .md, .docx or .epub file.")
     _check_size(sum(size for _, size in found.values()))
     documents, room = [], limits.MANUSCRIPT_BYTES
     for name in sorted(found, key=_natural):
-        documents.append(_in_folder(files.read_file(found[name][0])[1], name, format))
+        documents.append(_in_folder(found[name][0](), name, format))
         room -= sum(len(block.text) for block in documents[-1].blocks)
         _check_size(limits.MANUSCRIPT_BYTES - room)
     if passed:
         listed = ", ".join(sorted(passed)[:8]) + (", …" if len(passed) > 8 else "")
         documents[0].warnings.append(f"These files were not read as chapters: {listed}.")
-    return assembled(plain_path(root.name), documents, folder=True)
+    return assembled(folder, documents, folder=True)
 
 
 def _in_folder(data: bytes, name: str, format: str | None) -> Document:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,7 +14,10 @@ from storyken.server.workers import Lane, Workers
 
 
 def routes(library: Library, lanes: Mapping[Lane, Workers], stopping: asyncio.Event | None) -> list[BaseRoute]:
-    line = cache(lambda: Line(library, lanes["reply"]))
+    line_for = lru_cache(maxsize=1)(lambda _: Line(library, lanes["reply"]))
+
+    def line() -> Line:
+        return line_for(library.settings)  # a new one once the models have been changed
 
     async def completions(request: Request) -> Response:
         story, body = request.path_params["story"], await request.body()

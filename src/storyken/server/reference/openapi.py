@@ -19,6 +19,7 @@ from storyken.server.failures import Failure
 from storyken.server.relay import Writing
 from storyken.server.routes import PUBLIC, TOPICS
 from storyken.server.routing import Route, Zip
+from storyken.server.uploads import Uploads
 
 Json = dict[str, Any]
 
@@ -45,6 +46,8 @@ _IN_PATH = {
     "key": "An id, a character's name or an entry's title.",
 }
 _FILE = {"required": True, "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
+_FILES = {"type": "object", "properties": {"files": {"type": "array", "items": {"type": "string", "format": "binary"}}}}
+_RAW = {bytes: _FILE, Uploads: {"required": True, "content": {"multipart/form-data": {"schema": _FILES}}}}
 _SHAPES: dict[object, Any] = {bytes: dict[str, Any], Writing: Reply, Zip: None}
 _NOT_JSON: dict[object, dict[int | str, Json]] = {
     Writing: {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}},
@@ -80,7 +83,7 @@ def _described(route: Route, topic: str) -> APIRoute:
     types, result = route.types, route.types["return"]
     taken: Json = {name: Annotated[str, Path(description=_IN_PATH[name])] for name in compile_path(route.path)[2]}
     for name, source in (("query", Query()), ("body", Body())):
-        if (model := types.get(name, bytes)) is not bytes:
+        if (model := types.get(name, bytes)) not in _RAW:
             taken[name] = Annotated[model, source]
 
     def outline() -> None:
@@ -103,7 +106,7 @@ def _described(route: Route, topic: str) -> APIRoute:
         response_description="Done.",
         responses=_FAILURE | _NOT_JSON.get(result, {}),
         dependencies=[] if route.path in PUBLIC else [Security(_BEARER)],
-        openapi_extra={"requestBody": _FILE} if types.get("body") is bytes else None,
+        openapi_extra={"requestBody": _RAW[types["body"]]} if types.get("body") in _RAW else None,
     )
     described.description = description
     return described

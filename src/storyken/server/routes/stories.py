@@ -6,7 +6,10 @@ from pydantic import Field
 
 from storyken import limits
 from storyken.library.library import Library
+from storyken.library.listing import PAGE, Listing, Offset, PageSize
 from storyken.library.results import Moved, StoryInfo, StorySummary
+from storyken.library.searching import Sought
+from storyken.library.shelf import Shelved, StoryKind
 from storyken.library.story import Story
 from storyken.server.routing import STORY, Fields, Topic
 from storyken.story.fields import Id, Name
@@ -48,6 +51,13 @@ class StoryChanges(Fields):
     year: int | None = Field(default=None, description="When it is set, to find anachronisms. Null for no year.")
 
 
+class ShelfQuery(Fields):
+    query: Sought | None = Field(default=None, description="Words that the title must hold.")
+    kind: StoryKind | None = None
+    limit: PageSize = PAGE
+    offset: Offset = 0
+
+
 @dataclass(frozen=True, slots=True)
 class StoryList:
     stories: list[StorySummary]
@@ -63,6 +73,18 @@ def create_story(library: Library, body: NewStory) -> StoryInfo:
 def list_stories(library: Library) -> StoryList:
     """List the stories"""
     return StoryList(library.stories())
+
+
+@topic.route("GET", "/v1/shelf")
+def search_stories(library: Library, query: ShelfQuery) -> Listing[Shelved]:
+    """List a page of the stories with their sizes, last changed first"""
+    return library.shelf(**query.sent())
+
+
+@topic.route("POST", "/v1/example")
+def create_example(library: Library) -> StoryInfo:
+    """Add a copy of the example story"""
+    return library.create_example().info()
 
 
 @topic.route("GET", STORY)

@@ -1,0 +1,33 @@
+// Where other programs reach this server.
+
+import { h } from '../../lib/dom.js';
+import { button, card, toast } from '../../lib/widgets.js';
+
+function copyable(label, text) {
+    const code = h('code', text);
+    async function copy() {
+        try {
+            await navigator.clipboard.writeText(text);
+            toast('Copied.');
+        } catch {
+            // Over plain HTTP from another machine, a page has no clipboard.
+            getSelection().selectAllChildren(code);
+            toast('It is selected. Copy it with your keyboard.');
+        }
+    }
+    return h('div.copyable', code, button('Copy', copy, { kind: 'quiet small', 'aria-label': `Copy ${label}` }));
+}
+
+export function connections() {
+    const base = new URL('.', location).href;
+    const elsewhere = base === 'http://127.0.0.1:7411/' ? '' : ` --url ${base.slice(0, -1)}`;
+    const way = (title, text, label, value) => h('li', h('h3', title), h('p.muted', text), copyable(label, value));
+    return card('Use it from other apps', {
+        text: ['Their API key is the token in the link that ', h('code', 'storyken serve'), ' printed.'],
+        actions: h('a', { href: 'docs', target: '_blank' }, 'API reference'),
+    }, h('ul.connections',
+        way('SillyTavern', 'Run this with your SillyTavern folder, then reload its page.', 'the SillyTavern command', `storyken connect sillytavern ~/SillyTavern${elsewhere}`),
+        way('Any chat app', 'Use this as its OpenAI address, with a name of your own for each chat.', 'the proxy’s address', `${base}proxy/my-story/v1`),
+        way('Games', 'The address for a game or a mod. Each save appears here as a story.', 'the address for games', `${base}game`),
+        way('AI assistants', 'Add this as an MCP server, to let one read and write your stories.', 'the MCP address', `${base}mcp`)));
+}
