@@ -1,6 +1,109 @@
-import { h } from '../../lib/dom.js';
-import { pageHeader } from '../../lib/widgets.js';
+// The Story page: read it, as anyone has it, and play on.
 
-export default async function page({ story, characters, params, signal, refresh }) {
-    return h('div.page', pageHeader('Story'));
+import { get, post, url } from '../../lib/api.js';
+import { fill, h } from '../../lib/dom.js';
+import { remember } from '../../lib/routes.js';
+import { notice } from '../../lib/states.js';
+import { toast } from '../../lib/widgets.js';
+import { composer } from './composer.js';
+import { createFeed } from './feed.js';
+import { toolbar } from './toolbar.js';
+import { unfinishedNotice } from './views.js';
+
+const SOURCES = {
+    chat: 'This story mirrors a chat, and follows along as it is played. Edit its messages in your chat client: the next sync would put them back. Presence, views and disclosures that you change here are kept.',
+    game: 'A game writes this story, and this page follows along as it is played.',
+};
+const POLL_MS = { mirrored: 2000, own: 5000 };
+
+export default async function page({ story, params, signal, refresh }) {
+    const base = url`/v1/stories/${story.id}`;
+    const notices = h('div.stack.notices');
+    // What the parts of the page share. `now` is the latest window's word on the whole story.
+    const desk = {
+        story, base, signal, refresh, viewer: params.as ?? null, now: null, writing: false,
+        watchers: [],
+        has: role => desk.now.models.includes(role),
+        people: () => desk.now.cast.map(name => ({ name })),
+
+        async viewAs(viewer) {
+            const earlier = desk.viewer;
+            desk.viewer = viewer || null;
+            try {
+                await feed.reload();
+            } catch (error) {
+                desk.viewer = earlier;
+                throw error;
+            } finally {
+                if (!signal.aborted) remember({ as: desk.viewer });
+                desk.watchers.forEach(watch => watch());
+            }
+        },
+
+        /** Makes a change, shows it, and offers to take it back for as long as it is the latest. */
+        async change(said, run, where) {
+            const [before, result] = [(await glance()).revision, await run()];
+            await feed.reload(where);
+            const { revision } = desk.now;
+            async function undo() {
+                if ((await glance()).revision !== revision) throw new Error('The story has changed since. Open Checkpoints to go further back.');
+                await post(`${base}/undo`);
+                await feed.reload();
+            }
+            const words = [typeof said === 'function' ? said(result) : said, ...(result?.warnings ?? [])].filter(Boolean).join(' ');
+            if (words) toast(words, { undo: revision !== before ? undo : undefined });
+            return result ?? true;
+        },
+    };
+    const glance = () => get(`${base}/window`, { limit: 1 });
+    const feed = (desk.feed = createFeed(desk));
+
+    const lost = await open(desk, params.at);
+    let flagged;
+    function flag() {
+        const { source, unfinished, first_unfinished: first } = desk.now;
+        if (flagged === (flagged = `${source} ${unfinished} ${first}`)) return;
+        fill(notices, lost && notice('warning', lost), unfinished > 0 && unfinishedNotice(desk));
+    }
+    desk.watchers.push(flag);
+    flag();
+
+    const [top, bottom] = [toolbar(desk, notices), composer(desk, SOURCES[desk.now.source])];
+    const element = h('div.story-page', top, feed.element, bottom);
+    element.addEventListener('shown', () => {
+        feed.start(top, bottom, lost ? null : params.at);
+        follow(desk, glance);
+    });
+    return element;
+}
+
+/** A link may name someone or something that has since gone. Gives what to say of that. */
+async function open(desk, at) {
+    const missing = error => {
+        if (![404, 422].includes(error.status)) throw error;
+        return true;
+    };
+    if (!(await desk.feed.load({ around: at }).then(() => false, missing))) return null;
+    if (at && !(await desk.feed.load({}).then(() => false, missing))) return 'That passage is no longer in the story, so this is the end of it.';
+    const asked = desk.viewer;
+    desk.viewer = null;
+    await desk.feed.load({});
+    return `${asked} is not in this story, so you are seeing everything.`;
+}
+
+/** Asks for one event at a time, and only while the tab can be seen. */
+function follow(desk, glance) {
+    const resting = () => document.hidden || desk.writing || document.querySelector('.story-page .popover');
+    async function poll() {
+        try {
+            // A view that fails changes nothing else, so those that are awaited are looked at again.
+            const awaited = desk.has('organizer') && desk.feed.rows().some(row => row.unfinished.some(view => view.state !== 'failed' && view.by === 'model'));
+            if (!resting() && (awaited || (await glance()).version !== desk.now.version) && !resting()) await desk.feed.reload({ following: true });
+        } catch (error) {
+            if (!('status' in error) && error.name !== 'AbortError') console.error(error);
+        }
+        later();
+    }
+    const later = () => setTimeout(() => desk.signal.aborted || poll(), POLL_MS[desk.now.source || desk.now.unfinished ? 'mirrored' : 'own']);
+    later();
 }

@@ -1,0 +1,45 @@
+// What stays above the story: its title, whose view it is, and ways back.
+
+import { fill, h } from '../../lib/dom.js';
+import { icon } from '../../lib/icons.js';
+import { avatar, tint } from '../../lib/people.js';
+import { button, menu, picker, report } from '../../lib/widgets.js';
+import { checkpoints, undo } from './history.js';
+import { storyItems } from './options.js';
+
+const AS_BUTTONS = 6;
+
+/** A small cast is a row of buttons. A large one, or any at phone width, is a list. */
+function viewAs(desk) {
+    const element = h('div.view-as');
+    let cast;
+    function paint() {
+        const current = desk.viewer?.startsWith('@') ? desk.viewer : (desk.now.viewer ?? '');
+        if (cast !== (cast = desk.now.cast.join('\n'))) {
+            const choice = name => button([name ? avatar(name) : icon('eye'), name || 'Author'], () => desk.viewAs(name), { ...(name && { style: tint(name).style }), kind: ['viewer', name && 'tinted'], 'data-viewer': name });
+            const roles = desk.viewer?.startsWith('@') ? [{ value: desk.viewer, label: `The ${desk.now.viewer}` }] : [];
+            const few = desk.now.cast.length <= AS_BUTTONS && !roles.length;
+            element.classList.toggle('few', few);
+            fill(element, few && h('div.viewers', { role: 'group', 'aria-label': 'View as' }, h('span.muted', { 'aria-hidden': true }, 'View as'), ['', ...desk.now.cast].map(choice)),
+                picker('View as', [{ value: '', label: 'Author' }, ...roles, ...desk.now.cast], current, name => desk.viewAs(name).catch(report)));
+        }
+        element.querySelector('select').value = current;
+        for (const choice of element.querySelectorAll('.viewer')) choice.setAttribute('aria-pressed', choice.dataset.viewer === current);
+    }
+    desk.watchers.push(paint);
+    paint();
+    return element;
+}
+
+export function toolbar(desk, notices) {
+    const key = (kind, text) => h('span', { class: `key ${kind}` }, text);
+    return h('div.story-bar',
+        h('h1', { title: desk.story.title }, desk.story.title),
+        h('div.row.tools',
+            button('Undo the latest change', () => undo(desk), { sign: 'undo', bare: true, kind: 'quiet', id: 'undo' }),
+            button('Checkpoints', () => checkpoints(desk), { sign: 'flag', bare: true, kind: 'quiet', id: 'checkpoints' }),
+            menu('More about this story', () => storyItems(desk), { sign: 'sliders', bare: true, kind: 'quiet', id: 'story-menu' })),
+        viewAs(desk),
+        h('small.legend', { 'aria-hidden': true }, 'Present:', key('given', 'stated'), key('inferred', 'inferred')),
+        notices);
+}
