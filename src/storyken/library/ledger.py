@@ -6,9 +6,12 @@ from pydantic import StrictBool
 
 from storyken import limits
 from storyken.errors import ConflictError
-from storyken.library.arguments import ChapterOrEvent, Count, People
+from storyken.library.arguments import ChapterOrEvent, Count, EventsToFind, HitLimit, People, Shown, Turns
 from storyken.library.engine import Engine
 from storyken.library.ledgering import querying, standing, writing
+from storyken.library.ledgering.graphing import LedgerGraph, graph
+from storyken.library.ledgering.grid import Grid, grid
+from storyken.library.ledgering.lanes import Lanes, lanes
 from storyken.library.ledgering.parts import Claims, Relations, States, moment, subject_of
 from storyken.library.ledgering.results import (
     Irony,
@@ -24,7 +27,7 @@ from storyken.library.ledgering.results import (
 from storyken.library.ledgering.validating import problems
 from storyken.recall.encoder import Encoder
 from storyken.recall.index import Progress
-from storyken.story.fields import Id, Name, checked
+from storyken.story.fields import Id, Name, Text, checked
 from storyken.story.ledger import Holding, Review
 
 __all__ = ["Ledger", "LedgerProblem", "problems"]
@@ -119,6 +122,43 @@ class Ledger:
         """How a character, place or institution changes from state to state."""
         with self._engine.reading(self._story) as live:
             return standing.drift(live, checked(Name, subject, "subject"))
+
+    def graph(self, *, author_only: bool = False) -> LedgerGraph:
+        """Claims, events and relations. `author_only` adds secrets, true and withheld causes, and notes."""
+        author_only = checked(StrictBool, author_only, "author_only")
+        with self._engine.reading(self._story) as live:
+            return graph(live, author_only)
+
+    def grid(
+        self,
+        people: Sequence[str] | None = None,
+        *,
+        as_of: str | None = None,
+        review: Review = "approved",
+        search: str = "",
+        offset: int = 0,
+        limit: int = limits.DEFAULT_ROWS,
+    ) -> Grid:
+        """A page of claims against the reader and these characters, or those who are there most."""
+        people, review = checked(Shown | None, people, "people"), checked(Review, review, "review")
+        search, offset = checked(Text, search, "search"), checked(Turns, offset, "offset")
+        page = slice(offset, offset + checked(HitLimit, limit, "limit"))
+        with self._engine.reading(self._story) as live:
+            return grid(moment(live, as_of), people, review, search, page)
+
+    def lanes(
+        self,
+        people: Sequence[str] | None = None,
+        *,
+        first: str | None = None,
+        last: str | None = None,
+        locate: Sequence[str] = (),
+    ) -> Lanes:
+        """Where each was from `first` to `last`, in runs, and when they learned things. `locate` places more events."""
+        people, locate = checked(Shown | None, people, "people"), checked(EventsToFind, locate, "locate")
+        first, last = checked(Id | None, first, "first"), checked(Id | None, last, "last")
+        with self._engine.reading(self._story) as live:
+            return lanes(moment(live, None), people, first, last, locate)
 
     def _review(self, claims: str | Sequence[str], review: Review) -> Sequence[LedgerClaim]:
         keys = list(dict.fromkeys(checked(list[Id], [claims] if isinstance(claims, str) else claims, "claims")))

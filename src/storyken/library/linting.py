@@ -71,11 +71,11 @@ class Lint:
 
 def lint(engine: Engine, story: str, progress: Progress | None) -> Lint:
     def work(encoder: Encoder, warnings: list[str]) -> Lint:
-        with engine.reading(story) as live, collector_paused():
+        with collector_paused():
             return _lint(live, encoder, progress or (lambda *_: None), warnings)
 
-    with engine.reading(story) as live:
-        has_ledger = bool(live.cast.setting.claims or live.cast.setting.states)
+    live = engine.snapshot(story)
+    has_ledger = bool(live.cast.setting.claims or live.cast.setting.states)
     # Only the ledger is searched by meaning, so without one no embedder is loaded.
     return engine.encoders.run(work) if has_ledger else work(KEYWORDS, [])
 

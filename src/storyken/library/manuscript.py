@@ -13,6 +13,7 @@ from storyken.library import editing, reading
 from storyken.library.draft import new_piece
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
+from storyken.library.paging import Excerpt, ManuscriptPage, Paging
 from storyken.library.results import Moved, Revised
 from storyken.story import authoring, layer
 from storyken.story.events import SCENE
@@ -134,6 +135,18 @@ class Manuscript:
                 words = sum(len(text.split()) for text in texts)
                 found.append(Chapter(number, title, events[0].id, events[-1].id, file, line, *ids, len(texts), words))
             return found
+
+    def page(self, event: str | None = None) -> ManuscriptPage:
+        """The chapter that holds an event, or the first. A long one, or a story with none, is cut into parts."""
+        event = checked(Id | None, event, "event")
+        with self._engine.reading(self._story) as live:
+            return Paging(live, chapter_starts(live)).page(event)
+
+    def excerpts(self, events: Sequence[str]) -> list[Excerpt]:
+        """The words and places of these events, in the order of telling. Any that is not in the story is left out."""
+        events = checked(list[Id], events, "events")
+        with self._engine.reading(self._story) as live:
+            return Paging(live, chapter_starts(live)).excerpts(events)
 
     def locate(self, event_id: str) -> Location | None:
         """Where an event starts in its file. None if it came from no file, or is no longer in the story."""

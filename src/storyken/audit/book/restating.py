@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from storyken.audit.book.deeds import own_deeds
 from storyken.audit.book.hearing import Hearing
 from storyken.audit.book.pages import Flag, Page
 from storyken.audit.findings import Finding, Severity
@@ -80,7 +81,7 @@ class Restating:
         if "?" in quote:
             return
         source, mass, known = self._closest(sentence, person)
-        if not source or source.by == person:
+        if not source or source.by == person or self._is_their_own(sentence, source):
             return
         phrases, cover = len(set(pairwise(sentence.terms)) & set(pairwise(source.terms))), mass / self._mass(terms)
         weight = (mass + min(phrases, 3) / 4) * math.sqrt(cover) - known / 4
@@ -127,6 +128,14 @@ class Restating:
         there = self._pages[source.page].passage
         news = there.spoken(source.start) or there.narrator == person
         return _GUESSED if guessed else _MISSED if not news else _STATED if stated else _LEARNED
+
+    def _is_their_own(self, sentence: Sentence, source: Sentence) -> bool:
+        """What the two share is this speaker's own deed, and the other only speaks of it."""
+        if not source.by or not (deeds := own_deeds(self._text(sentence))):
+            return False
+        shared = set(sentence.terms) & set(source.terms)
+        own, other = (shared.intersection(words.read(text)[0]) for text in (deeds, own_deeds(self._text(source))))
+        return self._mass(own) > self._mass(shared) / 2 >= self._mass(other)
 
     def _said_back(self, first: Sentence, later: Sentence) -> bool:
         """As "You buried it" is to "I buried it": whoever did the thing is its source."""

@@ -9,6 +9,7 @@ from pydantic import Field, StrictBool, create_model
 
 from storyken import limits
 from storyken.library import arguments
+from storyken.library.ledgering.graphing import LedgerGraph
 from storyken.library.ledgering.results import (
     Irony,
     LedgerClaim,
@@ -129,6 +130,10 @@ class Unaware(AsOf):
     limit: int = Field(default=limits.DEFAULT_MISSED, description="The most passages to give.")
 
 
+class Layers(Fields):
+    author_only: bool = Field(default=False, description="Add secrets, true and withheld causes, and notes.")
+
+
 class Silence(AsOf):
     passages: int = Field(default=limits.DEFAULT_QUIET, description="How many must have gone by without a touch.")
 
@@ -218,3 +223,9 @@ def gone_quiet(story: Story, query: Silence) -> QuietList:
 def state_drift(story: Story, query: Subject) -> StepList:
     """Show how a subject changes from state to state"""
     return StepList(story.ledger.drift(query.subject))
+
+
+@topic.route("GET", f"{LEDGER}/graph")
+def ledger_graph(story: Story, query: Layers) -> LedgerGraph:
+    """Get claims, events and relations as a graph"""
+    return story.ledger.graph(**query.sent())

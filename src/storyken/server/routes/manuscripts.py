@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
+from storyken import limits
 from storyken.library.manuscript import Chapter, Place
+from storyken.library.paging import Excerpt, ManuscriptPage
 from storyken.library.results import Moved, Revised
 from storyken.library.story import Story
 from storyken.server.routes.events import EVENT
 from storyken.server.routing import STORY, Fields, Topic
-from storyken.story.fields import Name
+from storyken.story.fields import Id, Name
 from storyken.story.sent import Flashback
 
 topic = Topic("Manuscripts")
@@ -25,6 +27,19 @@ class Rereading(Fields):
     narrator: Name | None = Field(default=None, description='Who says "I". Null for nobody; left out for no change.')
 
 
+class WhichPage(Fields):
+    event: Id | None = Field(default=None, description="Any event on the page. If left out, the story's first.")
+
+
+class WhichExcerpts(Fields):
+    events: list[Id] = Field(max_length=limits.LIST_ITEMS)
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpts:
+    excerpts: list[Excerpt]
+
+
 @dataclass(frozen=True, slots=True)
 class Chapters:
     chapters: list[Chapter]
@@ -34,6 +49,21 @@ class Chapters:
 def list_chapters(story: Story) -> Chapters:
     """List a story's chapters"""
     return Chapters(story.manuscript.chapters())
+
+
+@topic.route("GET", f"{STORY}/page")
+def read_page(story: Story, query: WhichPage) -> ManuscriptPage:
+    """Read a chapter, or a part of a long one"""
+    return story.manuscript.page(query.event)
+
+
+@topic.route("POST", f"{STORY}/excerpts")
+def list_excerpts(story: Story, body: WhichExcerpts) -> Excerpts:
+    """Get the words and places of some events
+
+    Any that is not in the story is left out.
+    """
+    return Excerpts(story.manuscript.excerpts(body.events))
 
 
 @topic.route("GET", f"{EVENT}/location")
