@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from storyken.knowledge.sight import NONE
 from storyken.story.events import PASSAGES
-from storyken.story.ledger import WITNESSES, Claim, State
+from storyken.story.ledger import WITNESSES, Claim, Holding, State
 from storyken.story.names import fold
 from storyken.story.timeline import Timeline
 from storyken.story.world import Entry
@@ -28,6 +28,19 @@ def given(gate: "Gate", claim: Claim) -> bool:
         if holding.who in ids and gate.has_reached(holding.since or claim.first_seen):
             return claim.review == "approved"
     return False
+
+
+def holdings(gate: "Gate", claim: Claim) -> list[Holding]:
+    """Each way in which it has been given to them by now."""
+    return [h for h in claim.held_by if h.who in gate.holder and gate.has_reached(h.since or claim.first_seen)]
+
+
+def is_barred(gate: "Gate", event: str) -> bool:
+    """A Forget or a Never Learn keeps this event from them, or the story itself made them forget it."""
+    if not gate.has_reached(event):
+        return False
+    ruled = gate.controls.events.get(gate.timeline.by_id[event].number)
+    return ruled is False or any(gate.timeline.position(event) in item.lost for item in gate.forgotten)
 
 
 def witnessed(gate: "Gate", claim: Claim) -> bool:

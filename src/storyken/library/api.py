@@ -8,6 +8,8 @@ from storyken.library.game.example import ExampleAdded
 from storyken.library.game.profiles import ResolvedProfile
 from storyken.library.game.results import Decision, GameHealth, Speech, Turn
 from storyken.library.in_character import InCharacter, Remembered
+from storyken.library.ledgering.grid import Grid
+from storyken.library.ledgering.lanes import Lanes
 from storyken.library.ledgering.results import LedgerClaim, LedgerRelation, LedgerState, Validation
 from storyken.library.library import Library, open
 from storyken.library.listing import Listing
@@ -84,6 +86,7 @@ __all__ = [
     "Fact",
     "Finding",
     "GameHealth",
+    "Grid",
     "HeldMemory",
     "Hit",
     "Holding",
@@ -91,6 +94,7 @@ __all__ = [
     "ImportedVault",
     "InCharacter",
     "Knowledge",
+    "Lanes",
     "LedgerClaim",
     "LedgerRelation",
     "LedgerState",

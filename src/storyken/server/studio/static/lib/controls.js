@@ -1,6 +1,7 @@
 // The author's controls: Disclose, Learn, Never Learn and Forget. Each is an event at the end of the story.
 
 import { post, remove, url } from './api.js';
+import { release } from './claims.js';
 import { formDialog } from './dialogs.js';
 import { h } from './dom.js';
 import { peopleField } from './whom.js';
@@ -15,18 +16,22 @@ const CONTROLS = {
 };
 const KNOWABLE = new Set(['line', 'narration', 'scene', 'time', 'enter', 'leave', 'disclose']);
 
-/** Adds control events, all or none, and offers Undo. */
-export async function addControls(story, events, said, done) {
-    const added = await post(url`/v1/stories/${story.id}/events`, { events });
+/** Adds a control's event and offers Undo. A claim that is disclosed is also given to them, from that event on. */
+async function add(story, event, claim, said, done) {
+    const { events: [{ id }], warnings } = await post(url`/v1/stories/${story.id}/events`, { events: [event] });
+    const retract = () => remove(url`/v1/stories/${story.id}/events/${id}`);
+    const unrelease = claim && await release(story, claim, event.who, id).catch(async error => { await retract(); throw error; });
     async function undo() {
-        for (const { id } of added.events) await remove(url`/v1/stories/${story.id}/events/${id}`);
+        if (unrelease) await unrelease();
+        await retract();
         await done?.();
     }
-    toast([said, ...added.warnings].join(' '), { undo });
+    toast(said, { undo });
+    if (warnings.length) toast(warnings.join(' '), { error: true });
 }
 
 /** Opens the dialog of one control. `about` is what `controlsMenuItems` takes. */
-export async function control(kind, { story, characters, event, events = event && [event.id ?? event], entry, text, character }, done) {
+export async function control(kind, { story, characters, event, events = event && [event.id ?? event], entry, claim, text, character }, done) {
     const { label, said, text: explained } = CONTROLS[kind];
     const tells = kind === 'disclose';
     const words = text ?? entry?.text ?? event?.text ?? '';
@@ -38,14 +43,14 @@ export async function control(kind, { story, characters, event, events = event &
         key: tells && !entry ? `${story.id}/disclose/${event?.id ?? event ?? clipped(words, 40)}` : undefined,
         values: { text: words, who: [character ?? []].flat().map(one => one.name ?? one), speaker: '' },
         fields: [
-            tells && !entry ? { name: 'text', label: 'What they are told', type: 'textarea', rows: 3, required: true } : words && { name: 'shown', label: entry?.title ?? 'What', control: shown },
+            tells && !entry ? { name: 'text', label: 'What they are told', type: 'textarea', rows: 3, required: true, hint: claim && 'In these words, it also gives them the claim in the ledger.' } : words && { name: 'shown', label: entry?.title ?? 'What', control: shown },
             peopleField({ name: 'who', label: 'Who', story, characters }),
             tells && { name: 'speaker', label: 'Told by', type: 'select', options: tellers },
         ],
         submit({ who, text: told, speaker }) {
             if (!who.length) throw new Error('Choose at least one character or group.');
             const sent = { kind, who, ...subject, text: told, speaker: speaker || undefined };
-            return addControls(story, [sent], `${said} ${listed(who.map(name => name.replace(/^#/, 'the ')))}.`, done);
+            return add(story, sent, told?.trim() === words.trim() && claim, `${said} ${listed(who.map(name => name.replace(/^#/, '')))}.`, done);
         },
     });
     if (added) await done?.();
@@ -53,7 +58,8 @@ export async function control(kind, { story, characters, event, events = event &
 
 /**
  * `menu` items for the controls that fit. `event` and `entry` are as the API gives them, or ids, and `events` is
- * several ids. `text` is what to disclose, and `character` who starts out chosen. `done()` follows a change or its Undo.
+ * several ids. `text` is what to disclose, `claim` the id of a claim that it tells, and `character` who starts out
+ * chosen. `done()` follows a change or its Undo.
  */
 export function controlsMenuItems(about, done) {
     const { event, events, entry } = about;

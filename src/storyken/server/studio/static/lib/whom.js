@@ -5,6 +5,9 @@ import { count } from './words.js';
 
 const MOST_SHOWN = 16;
 
+/** The API gives a group's name in lower case. */
+export const groupAsWritten = (story, group) => `#${Object.keys(story.groups).find(name => `#${name.toLowerCase()}` === group) ?? group.slice(1)}`;
+
 /** Its value is a list of names, with `#` before a group's. `first` are more options, as { value, label }. */
 export function peopleField({ story, characters, first = [], groups = true, ...field }) {
     const known = [
@@ -12,7 +15,8 @@ export function peopleField({ story, characters, first = [], groups = true, ...f
         ...characters.map(({ name }) => ({ value: name, label: name })),
         ...(groups ? Object.keys(story.groups).map(name => ({ value: `#${name}`, label: `${name} (group)` })) : []),
     ];
-    function control(_, value = []) {
+    function control(_, written = []) {
+        const value = written.map(one => (one[0] === '#' ? groupAsWritten(story, one) : one));
         const chosen = new Set(value);
         const options = [...known, ...value.filter(one => !known.some(option => option.value === one)).map(one => ({ value: one, label: one }))];
         const list = h('div.options');
