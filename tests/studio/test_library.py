@@ -109,3 +109,18 @@ def test_files_go_in_together_or_not_at_all(studio, library):
     expect(dialog).to_contain_text("A book of 2 chapters")
     expect(dialog).to_contain_text("not read as chapters: notes.txt")
     assert len(library.story("Tides").manuscript.chapters()) == 2
+
+
+def test_a_dropped_folder_is_a_book(studio, library, tmp_path):
+    for name in ("Part 1/1.md", "Part 2/1.md", ".git/1.md"):
+        (path := tmp_path / "Tides" / name).parent.mkdir(parents=True)
+        path.write_text("Fog lay on the water.")
+    page = studio.page
+    held = {"items": [], "files": [str(tmp_path / "Tides")], "dragOperationsMask": 1}
+    devtools = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 400, "data": held})
+    page.get_by_role("dialog").get_by_role("button", name="Import").click()
+    page.get_by_role("link", name="Open it").click()
+    page.wait_for_url("**/manuscript")
+    assert len(library.story("Tides").manuscript.chapters()) == 2

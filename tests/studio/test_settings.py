@@ -12,6 +12,12 @@ def test_a_model_is_tested_saved_moved_and_removed(studio, library, example):
     studio.audit("models-none")
     address, key, name = (page.get_by_label(label, exact=True) for label in ("Address", "Key", "Model name"))
     test, save = (page.get_by_role("button", name=label, exact=True) for label in ("Test", "Save"))
+    expect(page.get_by_text(f"They hold {example.info().events} passages")).to_be_visible()
+    studio.refusals = True
+    page.get_by_label("Server", exact=True).select_option("Anthropic")
+    name.fill("any")
+    save.click()
+    expect(page.get_by_role("alert")).to_contain_text("anthropic:any needs a key")
     page.get_by_label("Server", exact=True).select_option("LM Studio")
     expect(address).to_have_value("http://localhost:1234/v1")
     with ModelServer(healthy) as server, ModelServer(lambda _: Raw(401, {"error": {"message": "No."}})) as other:
@@ -21,6 +27,7 @@ def test_a_model_is_tested_saved_moved_and_removed(studio, library, example):
         page.get_by_role("radio", name="Minimal").check()
         test.click()
         expect(page.get_by_text("It works.")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("3 requests had no price")).to_be_visible()
         assert not library.models.info().saved
         assert KEY not in page.evaluate("JSON.stringify(localStorage)")
         page.get_by_text("Advanced").click()

@@ -24,7 +24,7 @@ def latest_first(connection: Connection) -> list[Dated]:
     last = sa.select(changes.c.made).where(changes.c.story == stories.c.id).order_by(changes.c.revision.desc()).limit(1)
     changed = sa.func.max(sa.func.coalesce(last.scalar_subquery(), ""), stories.c.created).label("changed")
     query = sa.select(*(stories.c[name] for name in Dated._fields[:-1]), changed)
-    return [Dated(*row) for row in connection.execute(query.order_by(changed.desc(), stories.c.id))]
+    return [Dated._make(row) for row in connection.execute(query.order_by(changed.desc(), stories.c.id))]
 
 
 def events(connection: Connection, story_ids: list[str]) -> Counter[str]:

@@ -27,7 +27,7 @@ export function connections() {
         actions: h('a', { href: 'docs', target: '_blank' }, 'API reference'),
     }, h('ul.connections',
         way('SillyTavern', 'Run this with your SillyTavern folder, then reload its page.', 'the SillyTavern command', `storyken connect sillytavern ~/SillyTavern${elsewhere}`),
-        way('Any chat app', 'Use this as its OpenAI address, with a name of your own for each chat.', 'the proxy’s address', `${base}proxy/my-story/v1`),
+        way('Any chat app', 'Its OpenAI address. Change “my-story” for each chat.', 'the proxy’s address', `${base}proxy/my-story/v1`),
         way('Games', 'The address for a game or a mod. Each save appears here as a story.', 'the address for games', `${base}game`),
         way('AI assistants', 'Add this as an MCP server, to let one read and write your stories.', 'the MCP address', `${base}mcp`)));
 }

@@ -5,7 +5,7 @@ import { formDialog } from '../../lib/dialogs.js';
 import { navigate, storyLink } from '../../lib/routes.js';
 
 export async function newStory() {
-    const { worlds } = await get('/v1/worlds');
+    const worlds = (await get('/v1/worlds')).worlds.filter(({ id }) => id !== 'game'); // that one is for games' saves
     const story = await formDialog({
         title: 'New story', key: 'library/new-story', action: 'Start the story', values: { world: '' },
         fields: [

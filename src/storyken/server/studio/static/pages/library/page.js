@@ -32,11 +32,11 @@ const welcome = choose => [
     h('div.hero',
         h('div.stack',
             h('h1', 'Characters who know only what they lived'),
-            h('p.muted', 'storyken remembers your story for each character apart, so a secret stays a secret. See it in a short mystery, through the eyes of the man who left the room.'),
+            h('p.muted', 'storyken gives each character a memory of their own, so a secret stays a secret. See it in a short mystery, through the eyes of the man who left the room.'),
             h('div.row', button('Open the example', openExample, { kind: 'primary', sign: 'book' }), h('small', 'It needs no model.'))),
         glimpse()),
     h('div.ways',
-        way('Bring your own', `Drop files anywhere on this page: ${KINDS}`, button('Import files', choose, { sign: 'upload', id: 'import' })),
+        way('Bring your own', 'Drop SillyTavern chats, cards and lorebooks, a transcript or a book anywhere on this page.', button('Import files', choose, { sign: 'upload', id: 'import' })),
         way('Start afresh', 'Name a cast and begin. You can add people, places and lore as you go.', button('New story', newStory, { sign: 'plus' })),
         way('Add a model', 'With one, characters reply and learn. Reading, recall and editing all work without.', h('a.button', { href: '#/settings' }, icon('plug'), 'Set up a model'))),
 ];
@@ -52,9 +52,9 @@ export default async function ({ params, signal, refresh }) {
     const choose = () => chooser.click();
     const content = total === 0 ? welcome(choose) : [
         pageHeader('Stories', 'Drop files anywhere on this page to import them.',
-            button('Add the example', openExample, { kind: 'quiet' }),
+            button('New story', newStory, { kind: 'primary', sign: 'plus' }),
             button('Import files', choose, { sign: 'upload', id: 'import' }),
-            button('New story', newStory, { kind: 'primary', sign: 'plus' })),
+            button('Example', openExample, { title: 'Open a new copy of the example story' })),
         shelf(params, signal, refresh),
     ];
     return h('div.page.library', content, connections(), chooser, takeDrops(bring, KINDS, signal));

@@ -16,13 +16,13 @@ export const JOBS = {
     auditor: { label: 'Checking', whose: 'Checking', hint: 'Looks in replies for what the speaker could not know.' },
 };
 const EFFORTS = [
-    { value: 'off', label: 'Off', hint: 'No requests unless you ask. Characters still recall what they witnessed.' },
-    { value: 'minimal', label: 'Minimal', hint: 'Characters learn: about 1 request each for every 18 to 28 passages that they witness.' },
-    { value: 'balanced', label: 'Balanced', hint: 'Also summaries and a second try at bad answers: about 2 more requests for each viewpoint every 68 to 100 passages.' },
-    { value: 'thorough', label: 'Thorough', hint: 'The model also picks which memories matter: about 1 more request, and a short wait, for each turn.' },
+    { value: 'off', label: 'Off', hint: 'Characters recall what they witnessed. No requests unless you ask.' },
+    { value: 'minimal', label: 'Minimal', hint: 'They also learn. 1 request each for every 18 to 28 passages that they witness.' },
+    { value: 'balanced', label: 'Balanced', hint: 'Adds summaries. 2 more for each viewpoint every 68 to 100 passages.' },
+    { value: 'thorough', label: 'Thorough', hint: 'Picks which memories matter. About 1 more, and a wait, for each turn.' },
 ];
 const FEWEST_TO_A_REQUEST = 18;
-const CHECKS = { answers: 'Answers', JSON: 'Keeps to a format', streams: 'Streams its replies', context: 'Reads a long prompt' };
+const CHECKS = { answers: 'Connection', JSON: 'Format', streams: 'Streaming', context: 'Long prompts' };
 
 const shown = element => () => ({ element, group: true, read: () => null });
 
@@ -37,7 +37,7 @@ function catchingUp({ events, background }) {
     const general = 'A story with an effort of its own keeps it. A paid provider charges for each request.';
     if (!events) return general;
     const requests = count(Math.ceil(events / FEWEST_TO_A_REQUEST), 'request');
-    return `Unless this is Off, the stories that you have now start learning in the background as you use them, from their first line. They hold ${count(events, 'passage')}, so learning them takes roughly ${requests} for a character who witnessed it all. ${general}`;
+    return `Your stories will learn in the background as you use them, from their first line. They hold ${count(events, 'passage')}: roughly ${requests} for each character who witnessed it all. ${general}`;
 }
 
 function results({ ok, checks }) {
@@ -51,12 +51,12 @@ function results({ ok, checks }) {
     ];
 }
 
-export function choosing(setup, signal, refresh) {
+export function choosing(setup, { signal, refresh, spent }) {
     const slots = ['model', ...Object.keys(JOBS)];
     const hasJobs = Object.keys(JOBS).some(job => setup[job]);
     const unlessFixed = (name, label, value, fields) => (setup.fixed[name] ? fixed(name, label, value, setup.fixed[name]) : fields);
     const described = model => [model?.name ?? 'No model is named', model?.url].filter(Boolean).join(' at ');
-    const ofSlot = (slot, words) => unlessFixed(slot, words.label, described(setup[slot]), fieldsOf(slot, setup[slot], words));
+    const ofSlot = (slot, words) => unlessFixed(slot, JOBS[slot]?.label ?? 'Model', described(setup[slot]), fieldsOf(slot, setup[slot], words));
 
     function wanted(values) {
         const main = setup.fixed.model ? setup.model : choiceOf('model', values);
@@ -72,6 +72,7 @@ export function choosing(setup, signal, refresh) {
         fill(tested, notice('info', 'Testing, with up to three requests of each model. One that has yet to load can take a minute.'));
         tested.scrollIntoView({ block: 'nearest' });
         const found = await (async () => results(await post('/v1/models/test', wanted(element.read()), { signal })))().catch(error => notice('error', error.message));
+        spent();
         if (started !== edits) return;
         fill(tested, found);
         tested.scrollIntoView({ block: 'nearest' });
@@ -85,8 +86,9 @@ export function choosing(setup, signal, refresh) {
             ofSlot('model', { label: 'Server', required: !hasJobs }),
             unlessFixed('context', 'Context size', count(setup.context, 'token'),
                 { name: 'context', label: 'Context size', type: 'number', min: 3000, max: 2_000_000, required: true, half: true, hint: 'In tokens. Match what the server allows.' }),
-            unlessFixed('effort', 'Effort', `${capital(setup.effort)}. ${catchingUp(setup)}`,
-                { name: 'effort', label: 'Effort, and what it costs', type: 'choice', options: EFFORTS, hint: catchingUp(setup) }),
+            unlessFixed('effort', 'Effort', capital(setup.effort),
+                { name: 'effort', label: 'Effort, and what it costs', type: 'choice', options: EFFORTS }),
+            { name: 'cost', label: h('span.unseen', 'Cost'), control: shown(notice('info', catchingUp(setup))), when: ({ effort = setup.effort }) => effort !== 'off' },
             Object.entries(JOBS).map(([job, words]) => ofSlot(job, words)),
         ],
         extra: button('Test', test, { id: 'test-model' }),

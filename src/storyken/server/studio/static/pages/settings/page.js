@@ -2,7 +2,7 @@
 
 import { get, remove } from '../../lib/api.js';
 import { confirmed } from '../../lib/dialogs.js';
-import { h } from '../../lib/dom.js';
+import { fill, h } from '../../lib/dom.js';
 import { dropDraft } from '../../lib/drafts.js';
 import { notice } from '../../lib/states.js';
 import { badge, button, card, pageHeader, toast } from '../../lib/widgets.js';
@@ -19,12 +19,12 @@ async function forget(refresh) {
     await refresh();
 }
 
-function chat(setup, signal, refresh) {
+function chat(setup, page) {
     const names = [...new Set(['model', ...Object.keys(JOBS)].map(slot => setup[slot]?.name).filter(Boolean))];
     return card('Chat model', {
         text: names.length ? `Using ${listed(names)}.` : 'None yet. With one, characters reply and learn. Everything else works without.',
-        actions: [names.length ? badge('On', 'good') : badge('Off'), setup.saved && button('Remove', () => forget(refresh), { kind: 'quiet small danger' })],
-    }, choosing(setup, signal, refresh));
+        actions: [names.length ? badge('On', 'good') : badge('Off'), setup.saved && button('Remove', () => forget(page.refresh), { kind: 'quiet small danger' })],
+    }, choosing(setup, page));
 }
 
 function embedder({ name, url, state, problem }) {
@@ -45,12 +45,23 @@ function cost({ total }) {
         h('small', total.unpriced > 0 && `${count(total.unpriced, 'request')} had no price, as is usual on your own machine. `, 'Deleted stories are not counted.'));
 }
 
+const privacy = () => card('Your key and your text', {},
+    h('p.muted', 'A key is kept in a private file in your data folder. It is never shown again or exported, and goes only to the address that it was typed for.'),
+    h('p.muted', 'The model that you choose is sent your stories’ text.'));
+
 export default async function ({ signal, refresh }) {
     const setup = await get('/v1/models', null, signal);
+    const state = h('div.stack');
+    let timer;
+    function show(now) {
+        fill(state, cost(now.cost), embedder(now.embedder), privacy());
+        clearTimeout(timer);
+        if (now.embedder.state === 'waiting') timer = setTimeout(update, 2000);
+    }
+    const update = () => get('/v1/models', null, signal).then(show, () => {}); // what is shown stays, if it fails
+    show(setup);
     return h('div.page.models',
         pageHeader('Models', 'What you save here is used at once, and by the command line too.', h('a', { href: 'docs', target: '_blank' }, 'API reference')),
         setup.warnings.map(warning => notice('warning', warning)),
-        h('div.halves', chat(setup, signal, refresh), h('div.stack', cost(setup.cost), embedder(setup.embedder),
-            card('Your key and your text', {}, h('p.muted', 'A key is kept in a private file in your data folder. It is never shown again or exported, and goes only to the address that it was typed for.'),
-                h('p.muted', 'The model that you choose is sent your stories’ text.')))));
+        h('div.halves', chat(setup, { signal, refresh, spent: update }), state));
 }
