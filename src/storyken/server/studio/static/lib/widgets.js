@@ -50,10 +50,16 @@ export function popover(anchor, content, label) {
     });
     anchor.after(panel);
     panel.showPopover();
-    const [at, own] = [anchor.getBoundingClientRect(), panel.getBoundingClientRect()];
-    const left = at.left + own.width > innerWidth - 8 ? at.right - own.width : at.left;
-    const top = at.bottom + own.height > innerHeight - 8 ? at.top - own.height - 4 : at.bottom + 4;
-    Object.assign(panel.style, { left: `${Math.max(8, left)}px`, top: `${Math.max(8, top)}px` });
+    function place() {
+        if (!panel.isConnected) return ['resize', 'scroll'].forEach(name => removeEventListener(name, place));
+        panel.style.left = '0';
+        const [at, own] = [anchor.getBoundingClientRect(), panel.getBoundingClientRect()];
+        const left = at.left + own.width > innerWidth - 8 ? at.right - own.width : at.left;
+        const top = at.bottom + own.height > innerHeight - 8 ? at.top - own.height - 4 : at.bottom + 4;
+        Object.assign(panel.style, { left: `${Math.max(8, Math.min(left, innerWidth - own.width - 8))}px`, top: `${Math.max(8, Math.min(top, innerHeight - own.height - 8))}px` });
+    }
+    place();
+    ['resize', 'scroll'].forEach(name => addEventListener(name, place));
     panel.querySelector('button, a, input, select, textarea')?.focus();
     return () => panel.isConnected && panel.hidePopover();
 }
