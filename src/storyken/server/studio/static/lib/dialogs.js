@@ -21,6 +21,8 @@ export function dialog({ title, wide = false }, content) {
         addEventListener('hashchange', leave);
         document.body.append(element);
         element.showModal();
+        // Otherwise a kept draft's Discard button would have the focus, and one Enter would lose the text.
+        if (document.activeElement.closest('.form > .notice')) element.querySelector('.field:not([hidden]) :is(input, textarea, select)')?.focus();
     });
 }
 
