@@ -43,7 +43,7 @@ def test_states_are_edited_and_voices_show_their_drift(studio, example):
     expect(page.get_by_role("listitem").filter(has_text="An ally")).to_contain_text("hidden in the fog bell")
     studio.audit("states")
     press(page, "Edit Holding the line")
-    page.get_by_label("Title").fill(HTML)
+    page.get_by_label("How they stand").fill(HTML)
     page.get_by_label("Begins: chapter").select_option(label="Chapter 2: The oil store")
     page.get_by_label("Begins: passage").select_option("wick")
     page.get_by_label("Add a claim to “Must not know”").select_option("Corvin's note is hidden in the fog bell.")
@@ -51,9 +51,9 @@ def test_states_are_edited_and_voices_show_their_drift(studio, example):
     press(page, "Edit Holding the line")
     studio.audit("state-dialog")
     press(page, "Save")
-    expect(page.get_by_role("heading", name=HTML)).to_be_visible()
+    expect(page.locator(".history").get_by_text(HTML)).to_be_visible()
     state = example.ledger.states.list("Isbet")[0]
-    assert (state.title, state.valid_from, state.must_not_know) == (HTML, "wick", ["paid", "bell"])
+    assert (state.disposition, state.valid_from, state.must_not_know) == (HTML, "wick", ["paid", "bell"])
 
     press(page, "Add a state")
     page.get_by_label("Character", exact=True).select_option("Nell")
@@ -65,7 +65,9 @@ def test_states_are_edited_and_voices_show_their_drift(studio, example):
     expect(page.get_by_role("heading", name="Green")).to_be_visible()
 
     short = "Aye. Bad night. No more."
-    long = "I have been thinking for a good while now that the sea, which takes so much from us, might give a little back."
+    long = (
+        "I have been thinking for a good while now that the sea, which takes so much from us, might give a little back."
+    )
     for number, text in enumerate([short, short, long, short], 4):
         lines = [{"speaker": "Tavish", "text": text}] * 8
         example.add([{"kind": "scene", "text": f"Chapter {number}"}, *lines])
@@ -101,6 +103,10 @@ def test_the_graph_hides_the_authors_layer_and_is_edited_by_keyboard(studio, exa
     press(page, "Remove")
     expect(page.get_by_text(HTML)).to_have_count(0)
     assert example.ledger.relations.list("welcome") == []
+    page.locator(".node.claim", has_text="Corvin paid").click()
+    press(dialog, "Edit")
+    expect(page.get_by_role("heading", name="Edit the claim")).to_be_visible()
+    press(page, "Cancel")
     page.get_by_role("searchbox").fill("eye colour")
     expect(page.locator(".node")).to_have_count(1)
 

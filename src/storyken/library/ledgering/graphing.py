@@ -16,7 +16,7 @@ from storyken.story.ledger import READER, Claim, RelationKind
 class GraphNode:
     """`id` is the kind, a colon and the `key`, which is what a relation names it by. A cause has its claim's key.
 
-    `event` is where it is in the story, if anywhere.
+    `event` is where it is in the story, if anywhere. A character is placed by something that they remember.
     """
 
     id: str
@@ -78,6 +78,10 @@ def graph(live: LiveStory, author_only: bool) -> LedgerGraph:
     for edge in edges:
         edge.author_only |= nodes[edge.source].author_only or nodes[edge.target].author_only
     edges = [edge for edge in edges if author_only or not edge.author_only]
+
+    for edge in edges:
+        if nodes[edge.source].kind == "character":
+            nodes[edge.source].event = nodes[edge.source].event or nodes[edge.target].event
 
     # An event that only a hidden edge reaches would show that something is there.
     joined = {node for edge in edges for node in (edge.source, edge.target)}

@@ -11,16 +11,28 @@ const SOURCES = { event: 'The text', claim: 'Your ledger', state: 'A state', ent
 
 export const kindBadge = finding => badge(TYPES[finding.type] ?? 'Finding', finding.severity);
 
+/** A stretch of the text, in which what stands between asterisks is in italics. */
+function styled(text, from, to) {
+    const within = (start, stop) => text.slice(Math.max(from, start), Math.max(from, Math.min(to, stop)));
+    let at = 0;
+    const pieces = [...text.matchAll(/\*(?=[^\s*])[^*\n]+\*/g)].map(({ index, 0: found }) => {
+        const [before, inside] = [within(at, index), within(index + 1, index + found.length - 1)];
+        at = index + found.length;
+        return [before, inside && h('em', inside)];
+    });
+    return [pieces, within(at, text.length)];
+}
+
 /** The text, with each finding's quote marked. Where two overlap, the second starts where the first ends. */
 export function marked(text, findings) {
     const spans = findings.map(finding => ({ ...finding, start: finding.quote ? text.indexOf(finding.quote) : -1 })).filter(({ start }) => start >= 0);
     let at = 0;
     const pieces = spans.sort((a, b) => a.start - b.start).map(({ start, quote, severity }) => {
-        const [before, from, to] = [text.slice(at, start), Math.max(at, start), Math.max(at, start + quote.length)];
+        const [before, from, to] = [styled(text, at, start), Math.max(at, start), Math.max(at, start + quote.length)];
         at = to;
-        return [before, to > from && h('mark', { class: severity }, text.slice(from, to))];
+        return [before, to > from && h('mark', { class: severity }, styled(text, from, to))];
     });
-    return [pieces, text.slice(at)];
+    return [pieces, styled(text, at, text.length)];
 }
 
 function proofs(story, evidence, places) {
@@ -29,7 +41,7 @@ function proofs(story, evidence, places) {
         const source = place ? [place.chapter !== null && `Chapter ${place.chapter}`, place.speaker].filter(Boolean).join(', ') || SOURCES.event : SOURCES[proof.kind];
         const link = place ? h('a', { href: textLink(story, proof.id) }, 'Read it there')
             : proof.kind === 'claim' && h('a', { href: storyLink(story.id, 'manuscript', { tab: 'graph', q: proof.text }) }, 'See the claim');
-        return h('figure', h('blockquote.quote', proof.text), h('figcaption', h('small', source, proof.file && `, ${proof.file}:${proof.line}`, link && [' · ', link])));
+        return h('figure', h('blockquote.quote', proof.text), h('figcaption', h('small', source, proof.file && ` (${proof.file}:${proof.line})`, link && [' · ', link])));
     });
 }
 

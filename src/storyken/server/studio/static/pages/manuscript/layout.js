@@ -2,7 +2,7 @@
 // Every edge has a port of its own at each end, and its label sits there, so no label or box is ever crossed.
 
 const [LEFT, MIDDLE, RIGHT, STUB, LANE] = [250, 150, 290, 124, 12];
-const [HEIGHT, PORT, GAP, CORNER, EDGE] = [70, 22, 14, 8, 4];
+const [HEIGHT, PORT, GAP, CORNER, EDGE] = [70, 28, 14, 8, 4];
 
 const isRight = node => node.kind === 'claim' || node.kind === 'cause';
 
@@ -23,7 +23,7 @@ function stack(boxes) {
     for (const box of boxes) {
         if (box.node.event !== event) left = right = Math.max(left, right);
         event = box.node.event;
-        box.height = Math.max(HEIGHT, PORT * (Math.max(box.inner.length, box.outer.length) + 0.5));
+        box.height = Math.max(HEIGHT, PORT * (Math.max(box.inner.length, box.outer.length) + 0.3));
         box.y = box.right ? right : left;
         if (box.right) right += box.height + GAP;
         else left += box.height + GAP;

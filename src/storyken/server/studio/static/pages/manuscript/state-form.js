@@ -3,13 +3,14 @@
 import { patch, post, remove, url } from '../../lib/api.js';
 import { confirmed, formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
-import { linkWith, navigate } from '../../lib/routes.js';
+import { remember } from '../../lib/routes.js';
 import { optionsOf, toast } from '../../lib/widgets.js';
 import { clipped } from '../../lib/words.js';
 import { linesField, oneLine } from './lines.js';
 import { passageField } from './places.js';
 
 const KNOWLEDGE = { must_not_know: 'Must not know', knows: 'Knows', reader_knows: 'The reader knows', author_knows: 'Only you know' };
+const KNOWN = ['knows', 'reader_knows', 'author_knows'];
 const statesOf = story => url`/v1/stories/${story.id}/ledger/states`;
 const written = ({ in_force, anchored, ...state }) => state;
 
@@ -34,11 +35,10 @@ function knowledgeField(name, claims, more) {
 export async function editState({ story, characters, refresh }, state, claims) {
     const path = state.id && statesOf(story) + url`/${state.id}`;
     const isPerson = values => values.of === 'character';
-    const rest = { when: values => values.more };
     const saved = await formDialog({
         title: state.id ? `Edit ${state.subject}’s state` : 'Add a state', wide: true, key: `${story.id}/state/${state.id ?? 'new'}`,
-        values: { ...state, of: state.of ?? (characters.length ? 'character' : 'place'), person: state.of === 'character' ? state.subject : characters[0]?.name, thing: state.of === 'character' ? '' : state.subject,
-            more: ['knows', 'reader_knows', 'author_knows'].some(name => state[name]?.length) },
+        values: { ...state, of: state.of ?? (characters.length ? 'character' : 'place'), person: state.of === 'character' ? state.subject : characters[0]?.name, thing: state.of === 'character' ? '' : state.subject },
+        fold: { label: 'What is known, to check the text against', open: KNOWN.some(name => state[name]?.length) },
         fields: [
             !state.id && [
                 { name: 'of', label: 'It is the state of', type: 'select', half: true, options: [{ value: 'character', label: 'A character' }, { value: 'place', label: 'A place' }, { value: 'institution', label: 'An institution' }] },
@@ -53,10 +53,9 @@ export async function editState({ story, characters, refresh }, state, claims) {
             linesField({ name: 'motifs', label: 'Motifs', half: true }),
             knowledgeField('must_not_know', claims, { half: true }),
             linesField({ name: 'warnings', label: 'Notes to self', half: true }),
-            { name: 'more', label: 'Also list what is known', type: 'checkbox', hint: 'The text is checked against these lists. They tell nobody anything.' },
-            ['knows', 'reader_knows', 'author_knows'].map(name => knowledgeField(name, claims, rest)),
+            KNOWN.map(name => knowledgeField(name, claims, { folded: true })),
         ],
-        submit({ of, person, thing, more, title, ...fields }) {
+        submit({ of, person, thing, title, ...fields }) {
             const body = { ...fields, title: title.trim() || null };
             return path ? patch(path, body) : post(statesOf(story), { ...body, of, subject: of === 'character' ? person : thing });
         },
@@ -64,13 +63,14 @@ export async function editState({ story, characters, refresh }, state, claims) {
     if (!saved) return;
     const { id, ...before } = written(state);
     toast('The state is saved.', { undo: () => (path ? patch(path, before) : remove(statesOf(story) + url`/${saved.id}`)).then(refresh) });
-    if (saved.subject === state.subject || linkWith({ subject: saved.subject }) === location.hash) await refresh();
-    else navigate(linkWith({ subject: saved.subject }));
+    remember({ subject: saved.subject });
+    await refresh();
 }
 
 export async function removeState({ story, refresh }, state) {
     const asked = { title: 'Remove this state?', text: `${state.subject} will no longer have “${state.title || 'Untitled state'}”. The text is not changed.`, action: 'Remove' };
     if (!(await confirmed(asked, () => remove(statesOf(story) + url`/${state.id}`)))) return;
     toast('The state is removed.', { undo: () => post(statesOf(story), written(state)).then(refresh) });
+    remember({ subject: state.subject });
     await refresh();
 }

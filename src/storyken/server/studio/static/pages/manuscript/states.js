@@ -11,6 +11,8 @@ import { editState, removeState } from './state-form.js';
 
 const LANES = 20;
 const FOLDED = 5;
+const TITLED = 6; // with more chapters, only their numbers fit
+const numberOf = (start, before) => (start.chapter === null ? start.title.replace('The story, p', 'P') : start.chapter === before?.chapter ? h('span.unseen', start.title) : [h('span.unseen', 'Chapter '), start.chapter]);
 const titleOf = state => state.title || 'Untitled state';
 
 /** A state is named in the chapter where it begins, and a line runs on while it lasts. */
@@ -63,7 +65,7 @@ export async function statesTab(page) {
         bySubject.get(subject).map((state, at) => stateItem(page, state, steps.find(step => step.state === state.id), { places, contents, claims }, at === 0))));
     return h('div.stack',
         card('By chapter', { actions: add }, scroller('States by chapter', h('table.lanes',
-            h('thead', h('tr', h('th', { scope: 'col' }, h('span.unseen', 'Who')), contents.map(start => h('th', { scope: 'col' }, start.title)))),
+            h('thead', h('tr', h('th', { scope: 'col' }, h('span.unseen', 'Who')), contents.map((start, at) => h('th', { scope: 'col', title: start.title }, contents.length > TITLED ? numberOf(start, contents[at - 1]) : start.title)))),
             h('tbody', subjects.slice(first, first + LANES).map(each => lane(each, bySubject.get(each), contents, places, each === subject)))))),
         card(`How ${subject} changes`, { actions: picker('Show', subjects, subject, chosen => navigate(linkWith({ subject: chosen }))) }, history));
 }

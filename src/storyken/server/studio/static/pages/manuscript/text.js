@@ -14,6 +14,11 @@ import { measured } from './measured.js';
 import { isPassage, pageAt, rewriteLink, said, textLink } from './places.js';
 
 const LISTED = 30;
+const ELSEWHERE = 3;
+
+// A refresh after an edit keeps the scroll. Only a new address moves it.
+let arrived = true;
+addEventListener('hashchange', () => { arrived = true; });
 
 async function edit({ story, refresh }, passage) {
     const save = text => patch(url`/v1/stories/${story.id}/events/${passage.id}`, { text });
@@ -28,7 +33,7 @@ async function edit({ story, refresh }, passage) {
 
 function passageRow(page, passage, heading) {
     const { story, params } = page;
-    const words = h('span', passage.text || '⁂');
+    const words = h('span', marked(passage.text || '* * *', []));
     const margin = h('div.margin');
     const actions = () => [
         { label: 'Edit', sign: 'pen', run: () => edit(page, passage) },
@@ -43,19 +48,22 @@ function passageRow(page, passage, heading) {
 
     function annotate(findings = []) {
         if (!findings.length && !margin.hasChildNodes()) return;
-        fill(words, marked(passage.text, findings));
+        fill(words, marked(passage.text || '* * *', findings));
         fill(margin, findings.map((finding, at) => findingNote(story, finding,
             isPassage(passage) && button('Edit', () => edit(page, passage), { kind: 'small', sign: 'pen', id: `edit-${at}-${passage.id}` }),
             isPassage(passage) && h('a.button.small', { href: rewriteLink(story, passage.id) }, icon('spark'), 'Rewrite'))));
     }
-    return { element, annotate, id: passage.id };
+    return { element, margin, annotate, id: passage.id };
 }
+
+const findingLink = (story, finding) => h('a.finding-link', { href: textLink(story, finding.event) },
+    kindBadge(finding), finding.chapter !== null && h('small', `Chapter ${finding.chapter}`), h('span', finding.why));
 
 /** Every finding of the story, as a way to it. One that shows in no passage is given in full. */
 function index(story, findings) {
     const list = h('ul.rows');
     const item = finding => h('li', finding.event
-        ? h('a.finding-link', { href: textLink(story, finding.event) }, kindBadge(finding), h('span', finding.why), finding.chapter !== null && h('small', `Chapter ${finding.chapter}`))
+        ? findingLink(story, finding)
         : findingNote(story, finding, h('a.button.small', { href: storyLink(story.id, 'manuscript', { tab: 'states' }) }, 'States'), h('a.button.small', { href: storyLink(story.id, 'knowledge') }, 'Knowledge')));
     const more = button('Show more', () => extend()?.querySelector('a').focus(), { kind: 'small' });
     function extend() {
@@ -81,11 +89,14 @@ export async function textTab(page) {
         const placed = findings.filter(finding => finding.event);
         const byEvent = Map.groupBy(placed, finding => finding.event);
         for (const row of rows) row.annotate(byEvent.get(row.id));
+        if (placed.length && !rows.some(row => byEvent.has(row.id))) {
+            rows[0]?.margin.append(h('div.finding.elsewhere', h('p.label', 'Nothing here. Elsewhere:'), placed.slice(0, ELSEWHERE).map(finding => findingLink(story, finding))));
+        }
         const errors = findings.filter(finding => finding.severity === 'error').length;
         fill(verdict, errors > 0 && badge(count(errors, 'error'), 'error'), findings.length > errors && badge(count(findings.length - errors, 'warning'), 'warning'),
             !findings.length && badge('No slips found', 'good'), h('span.muted', `in ${count(read, 'passage')}`));
         fill(onward, button('Check again', () => check(true), { sign: 'redo', bare: true, kind: 'quiet', id: 'check-again' }), byEvent.size > 0 && nextFinding([...byEvent.keys()], placed));
-        fill(details, warnings.map(text => notice('warning', text)), findings.length > 0 && index(story, findings));
+        fill(details, warnings.map(text => notice('warning', text)), (findings.length > 1 || findings.length > placed.length) && index(story, findings));
     }
 
     function nextFinding(events, placed) {
@@ -117,14 +128,9 @@ export async function textTab(page) {
     }
 
     const turn = (start, text) => (start ? h('a.button', { href: textLink(story, start.event), title: start.title }, text) : h('span'));
-    const arrived = location.hash !== lastShown;
     check();
-    return h('div.stack', { onshown() { lastShown = location.hash; if (arrived) reveal(); } },
+    return h('div.stack', { onshown() { if (arrived) reveal(); arrived = false; } },
         h('div.row.spread.toolbar', chapters, h('div.row', verdict, onward)), details,
         h('article.card.sheet', { 'aria-label': here.title }, rows.map(row => row.element)),
         contents.length > 1 && h('nav.row.spread', { 'aria-label': 'Chapters' }, turn(contents[number - 1], 'Previous'), h('small', `${number + 1} of ${contents.length}`), turn(contents[number + 1], 'Next')));
 }
-
-// A refresh after an edit keeps the scroll. Only a new address moves it.
-let lastShown = null;
-addEventListener('hashchange', () => { lastShown = null; });

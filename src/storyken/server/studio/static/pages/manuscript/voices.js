@@ -53,7 +53,7 @@ function course(story, voice, places) {
         h('tbody', voice.periods.map(period => h('tr', h('th', { scope: 'row' }, h('a', { href: textLink(story, period.first) }, nameOf(period))),
             h('td', period.fingerprint.passages), MEASURES.map(measure => h('td', period.fingerprint[measure.name] === null ? '–' : valueOf(measure, period))))))));
     const steady = voice.fingerprint.passages < 2 * ENOUGH ? notice('info', `${voice.character} has said too little for a drift to show. It takes two stretches of ${ENOUGH} passages.`)
-        : notice('good', `No drift: ${voice.character} sounds the same throughout.`);
+        : notice('good', `No drift: ${voice.character} keeps one voice, within the usual ups and downs.`);
     return [
         voice.drift.length ? voice.drift.map(drift => h('div.finding', { class: drift.alarm && 'warning' },
             h('div.row', drift.alarm ? badge('Drifts', 'warning') : badge('Meant, by its voice rules', 'accent')), h('p', drift.why), h('blockquote.quote', drift.quote),
