@@ -94,6 +94,14 @@ def test_comings_and_goings_are_listed_with_or_without_markers(example):
         assert example.window(limit=1, around=at).rows == [row]
 
 
+def test_a_crowd_is_counted(library):
+    guards = [f"Guard {number}" for number in range(20)]
+    story = library.create_story(cast=["Mira", *guards])
+    story.add([{"speaker": "Mira", "text": "Help!", "present": []}, {"kind": "enter", "who": guards}])
+    assert [(row.crowd, row.arrivals) for row in story.window().rows] == [(0, []), (20, [])]
+    assert (story.window(limit=0).rows, story.window(limit=0).events) == ([], 2)
+
+
 def test_a_synced_chat_says_which_text_is_the_clients(library):
     library.sync_chat("chat", [{"speaker": "Mira", "text": "Hello."}], "Mira", cast=["Mira"], player="Ash")
     story = library.story("chat")

@@ -49,9 +49,6 @@ def quiet(page):
 def test_viewing_as_someone_shows_what_they_missed_and_presence_is_corrected(studio, example):
     page = studio.open("story", example)
     expect(row(page, "whisper")).to_contain_text("Whisper to Isbet")
-    press(page.get_by_role("group", name="View as"), "Tavish")
-    expect(row(page, "slip")).to_contain_text("Tavish was not there")
-    studio.audit("story-away")
     press(page.get_by_role("group", name="View as"), "Corvin")
     expect(row(page, "whisper").locator(".part.missed")).to_contain_text("inside the fog bell")
     expect(row(page, "whisper")).to_contain_text("Corvin missed this whisper")
@@ -70,7 +67,7 @@ def test_viewing_as_someone_shows_what_they_missed_and_presence_is_corrected(stu
     expect(row(page, "confession")).to_be_in_viewport()
     expect(row(page, "confession")).to_have_attribute("aria-current", "true")
     row(page, "confession").get_by_role("button", name="Present, inferred: Nell and Tavish").click()
-    expect(page.locator(".popover")).to_contain_text(example.event("confession").reasons[0])
+    expect(page.locator(".popover")).to_contain_text("nothing here says that anyone came or went")
     studio.audit("story-presence")
     press(page.locator(".popover"), "Isbet")
     expect(row(page, "confession").get_by_role("button", name="as stated: Isbet, Nell and Tavish")).to_be_focused()
@@ -78,11 +75,15 @@ def test_viewing_as_someone_shows_what_they_missed_and_presence_is_corrected(stu
     undo(page)
     assert example.event("confession").presence == "inferred"
 
+    quiet(page)
     dialog = act(page, "confession", "Learn…")
     finish(dialog, "Learn")
     expect(row(page, "confession")).not_to_contain_text("was not there")
     assert (example.events()[-1].kind, example.events()[-1].who) == ("learn", ["Isbet"])
-    act(page, "confession", "Inspect")
+    press(row(page, "confession"), "Actions")
+    quiet(page)
+    studio.audit("story-actions")
+    press(page.locator(".menu"), "Inspect")
     page.wait_for_url("**/inspect?event=confession")
 
 
@@ -138,7 +139,7 @@ def test_a_story_is_written_and_taken_back_with_no_model(studio, library):
     undo(page)
     finish(act(page, first, "Rewind to here…"), "Rewind")
     assert [event.text for event in story.events()] == ["", "Good evening."]
-    press(page, "Undo the latest change")
+    press(page.locator(".tools"), "Undo")
     expect(row(page, last)).to_be_visible()
     press(page, "Checkpoints")
     press(page, "Restore Safe?")
@@ -153,7 +154,7 @@ def test_a_story_is_written_and_taken_back_with_no_model(studio, library):
     assert b"comes back in" not in story.export()
 
     quiet(page)
-    dialog = choose(page, "More about this story", "Story options…")
+    dialog = choose(page, "Options", "Title, player, mode and effort…")
     expect(dialog.get_by_role("radio", name="Perspectives")).to_be_disabled()
     dialog.get_by_label("Title").fill("The quay")
     dialog.get_by_label("You play").select_option("Mira")
@@ -164,13 +165,13 @@ def test_a_story_is_written_and_taken_back_with_no_model(studio, library):
     assert (story.info().player, story.info().effort) == ("Mira", "minimal")
     quiet(page)
     with page.expect_download() as download:
-        choose(page, "More about this story", "Export")
+        choose(page, "Options", "Export")
     assert json.loads(Path(download.value.path()).read_bytes())
 
     finish(act(page, first, "Fork from here…"), "Fork")
     expect(page.locator("main h1")).to_have_text("The quay (fork)")
     expect(page.locator(".event")).to_have_count(2)
-    finish(choose(page, "More about this story", "Delete the story…"), "Delete the story")
+    finish(choose(page, "Options", "Delete the story…"), "Delete the story")
     assert [summary.id for summary in library.stories()] == [story.id]
 
 
@@ -202,7 +203,7 @@ def test_replies_stream_and_can_be_stopped_and_written_again(studio_of, minded, 
     expect(page.locator("li.event").last).to_contain_text("years and years")
     assert [event.speaker for event in story.events()] == ["Ash", "Mira"]
     reply, model.answers["reply"] = story.events()[-1].id, MARKUP
-    act(page, reply, "Regenerate")
+    press(page, "Regenerate the last reply")
     expect(row(page, reply)).to_contain_text(MARKUP)
     undo(page)
     expect(row(page, reply)).to_contain_text("years and years")
@@ -213,6 +214,17 @@ def test_replies_stream_and_can_be_stopped_and_written_again(studio_of, minded, 
     expect(page.get_by_role("alert")).to_contain_text("The model is asleep.")
     expect(box).to_have_value("")
     assert [event.text for event in story.events()[2:]] == ["Are you sure?"]
+
+    model.answers["reply"] = "A stranger!"
+    page.get_by_label("Speaker").select_option(label="Someone new…")
+    page.get_by_label("Their name").fill("Bram")
+    box.fill("Good evening.")
+    press(page, "Send")
+    expect(page.get_by_label("Speaker")).to_have_value("Bram")
+    press(page.get_by_role("group", name="View as"), "Bram")
+    expect(row(page, reply)).to_contain_text("Bram was not there")
+    finish(act(page, reply, "Rewind to here…"), "Rewind")
+    expect(page.get_by_role("button", name="Author")).to_have_attribute("aria-pressed", "true")
 
 
 def test_unfinished_views_are_flagged_and_mended(studio_of, minded, model):
@@ -229,7 +241,7 @@ def test_unfinished_views_are_flagged_and_mended(studio_of, minded, model):
     studio.audit("story-failed")
     model.answers["perceive"] = perceive
     press(row(page, "key"), "Retry")
-    expect(row(page, "key")).to_contain_text("As Oren has it, written by the model")
+    expect(row(page, "key")).to_contain_text("Oren’s view, written by the model, has all of this")
 
     views = act(page, "key", "Views…")
     press(views, "Write Oren’s view")
@@ -240,11 +252,15 @@ def test_unfinished_views_are_flagged_and_mended(studio_of, minded, model):
     page.keyboard.press("Escape")
     expect(row(page, "key").locator(".written")).to_contain_text("written by handMira pours the tea.")
     story.revise("key", "Mira pours the wine and pockets the key.")
+    studio.open("story", story)
     press(row(page, "key"), "Repair")
     expect(page.locator(".story-page .notice")).to_have_count(0)
     assert story.views.unfinished() == []
 
-    finish(choose(page, "More about this story", "Analyze presence…"), "Analyze")
+    story.add([{"speaker": "Mira", "text": f"Bell {number}.", "present": ["Oren"]} for number in range(4)])
+    press(page.locator(".notices"), "Use the rules")
+    expect(page.locator(".story-page .notice")).to_have_count(0)
+    finish(choose(page, "Options", "Analyze presence…"), "Analyze")
     expect(page.locator(".toast").last).to_contain_text("nothing to change")
 
 
@@ -259,7 +275,7 @@ def test_a_long_story_is_read_in_windows(studio, library):
     page.wait_for_function("() => (scrollTo(0, 1e7), document.querySelector('[data-event=e400]'))")
     shown = page.locator(".event").evaluate_all("rows => rows.map(row => Number(row.dataset.event.slice(1)))")
     assert shown == list(range(shown[0], shown[0] + 200))
-    choose(page, "More about this story", "Go to the beginning")
+    choose(page, "Options", "Go to the beginning")
     expect(row(page, "e0")).to_be_in_viewport()
     press(page, "Go to the latest")
     expect(row(page, "e449")).to_be_in_viewport()

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from storyken import limits
 from storyken.knowledge.moment import REACH
 from storyken.knowledge.sight import moved_by
 from storyken.library.live import LiveStory
@@ -19,10 +20,11 @@ def _placed(live: LiveStory, start: int, stop: int) -> list[int]:
     return [start + at for at in np.flatnonzero(live.timeline.kind.values[start:stop] <= LEAVE).tolist()]
 
 
-def arrivals(live: LiveStory, start: int, stop: int) -> dict[int, list[Arrival]]:
-    """They are the bridges that each one's own context has."""
+def arrivals(live: LiveStory, start: int, stop: int) -> tuple[dict[int, list[Arrival]], dict[int, int]]:
+    """The bridges that each one's own context has, and the size of any crowd that comes in their place."""
     found, cast = defaultdict[int, list[Arrival]](list), live.cast
-    for person in sorted(_comers(live, start, stop) & cast.characters.keys(), key=lambda p: cast.characters[p].name):
+    comers, crowds = _comers(live, start, stop)
+    for person in sorted(comers & cast.characters.keys(), key=lambda p: cast.characters[p].name):
         lens = live.lenses.lens(cast.viewer(person), None)
         first, last = lens.gate.positions.searchsorted([start, stop]).tolist()
         for index in (first + np.flatnonzero(lens.viewpoint.arrives[first:last])).tolist():
@@ -33,23 +35,26 @@ def arrivals(live: LiveStory, start: int, stop: int) -> dict[int, list[Arrival]]
             found[position].append(
                 Arrival(name, bridge.first, bridge.woke, bridge.seconds, company, bridge.note, takes_note)
             )
-    return found
+    return {position: listed for position, listed in found.items() if position not in crowds}, crowds
 
 
-def _comers(live: LiveStory, start: int, stop: int) -> set[str]:
-    """Whoever may have a bridge here. A crowd that never stirs needs no viewpoints built."""
+def _comers(live: LiveStory, start: int, stop: int) -> tuple[set[str], dict[int, int]]:
+    """Whoever may have a bridge here, and where crowds come in. A viewpoint for each of a crowd would take too long."""
     codes, companies = live.presence.codes(len(live.timeline)), live.presence.companies.values
-
-    def awake(first: int) -> list[frozenset[str]]:
-        return [companies[c].here | companies[c].hearing for c in np.unique(codes[_placed(live, first, stop)]).tolist()]
-
-    if not (here := awake(start)):
-        return set()
-    entering = (
-        p for event in live.timeline.events[start:stop] if event.kind == "enter" for p in event.details.who or ()
-    )
-    throughout = frozenset.intersection(*awake(max(0, start - REACH)))
-    return set[str]().union(*here).difference(throughout).union(map(live.cast.identify, entering))
+    comers, present, crowds, earlier = set[str](), set[str](), {}, None
+    # A bridge waits for their first view, which may be a little after they come.
+    for position in _placed(live, max(0, start - REACH), stop):
+        event, company = live.timeline.events[position], companies[codes[position]]
+        awake = company.here | company.hearing
+        new = set[str]() if earlier is None else set(awake - earlier)
+        new.update(moved_by(event, live.presence, position) if event.kind == "enter" else ())
+        if len(new) > limits.ARRIVALS_AT_ONCE:
+            crowds[position] = len(new)
+        else:
+            comers |= new
+        present.update(awake if position >= start else ())
+        earlier = awake if awake or event.kind != "scene" else earlier
+    return comers & present, crowds
 
 
 def exits(live: LiveStory, start: int, stop: int) -> dict[int, list[str]]:

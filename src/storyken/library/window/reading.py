@@ -33,7 +33,7 @@ def window(engine: Engine, story: str, viewer: str | None, where: Where, limit: 
         timeline, options = live.timeline, live.options
         unfinished = lacking(live, MISSING, OUT_OF_DATE, HAND_OUT_OF_DATE)
         return Window(
-            rows=_rows(engine, live, viewer, _positions(timeline, where, limit)),
+            rows=_rows(engine, live, viewer, _positions(timeline, where, limit)) if limit else [],
             viewer=viewer and live.cast.viewer(viewer).name,
             events=len(timeline),
             unfinished=len(unfinished),
@@ -59,7 +59,7 @@ def _positions(timeline: Timeline, where: Where, limit: int) -> range:
 def _rows(engine: Engine, live: LiveStory, viewer: str | None, positions: range) -> list[WindowRow]:
     gate = None if viewer is None else live.lenses.lens(live.cast.viewer(viewer), None).gate
     start, stop, chat = positions.start, positions.stop, live.options.chat
-    arrivals, exits = moving.arrivals(live, start, stop), moving.exits(live, start, stop)
+    (arrivals, crowds), exits = moving.arrivals(live, start, stop), moving.exits(live, start, stop)
     written = (start + np.flatnonzero(live.timeline.written.values[start:stop])).tolist()
     views = views_at(engine, live, written, gate) if written else []
     name = gate.viewer.name if gate and gate.viewer.character else None
@@ -76,6 +76,7 @@ def _rows(engine: Engine, live: LiveStory, viewer: str | None, positions: range)
                 view=next((view for view in own if view.character == name and view.by != "rules"), None),
                 unfinished=[view for view in own if view.state != "current"],
                 arrivals=arrivals.get(position, []),
+                crowd=crowds.get(position, 0),
                 exits=exits.get(position, []),
                 entry=entry.title or entry.text if entry else None,
                 synced=chat is not None and event.id.startswith(f"{chat.tag}."),

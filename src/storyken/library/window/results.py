@@ -43,8 +43,8 @@ class WindowRow:
     none: they were `away` or `asleep`, a control `barred` it, it was `private`, their view is `unwritten`, or it is the
     author's and so `offstage`. `view` is theirs if a model or a person wrote it.
 
-    `exits` are those who are gone after it. `entry` is the title of the entry that a control names. With `synced`, its
-    text is a chat client's.
+    Where more than 12 come at once, `crowd` counts them in place of `arrivals`. `exits` are those who are gone after
+    it. `entry` is the title of the entry that a control names. With `synced`, its text is a chat client's.
     """
 
     event: StoryEvent
@@ -54,6 +54,7 @@ class WindowRow:
     view: CharacterView | None
     unfinished: list[CharacterView]
     arrivals: list[Arrival]
+    crowd: int
     exits: list[str]
     entry: str | None
     synced: bool

@@ -55,7 +55,7 @@ class Paging(AsOf):
 
 class WhichWindow(Fields):
     viewer: Name | None = Field(default=None, description="A character, `@reader` or `@narrator`.")
-    limit: WindowSize = limits.DEFAULT_WINDOW
+    limit: WindowSize = Field(default=limits.DEFAULT_WINDOW, description="With 0, it is a cheap check for changes.")
     before: Id | None = Field(default=None, description="End just before this event.")
     after: Id | None = Field(default=None, description="Start just after this event.")
     around: Id | None = Field(default=None, description="Have this event in the middle.")

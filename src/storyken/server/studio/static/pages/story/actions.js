@@ -8,7 +8,7 @@ import { navigate, storyLink } from '../../lib/routes.js';
 import { toast } from '../../lib/widgets.js';
 import { count } from '../../lib/words.js';
 import { fork } from './history.js';
-import { needsModelDialog, writeReply } from './replying.js';
+import { regenerate } from './replying.js';
 import { isPassage, quoted } from './text.js';
 import { viewsDialog } from './views.js';
 
@@ -27,7 +27,6 @@ export function actions({ event, position, synced }, desk) {
         fields: [{ name: 'text', label: 'Text', type: 'textarea', rows: isPassage(event) ? 8 : 3, hint: split && 'Its thoughts and whispers were stated exactly. After an edit they are inferred from the words, so check them.' }],
         submit: ({ text }) => text === event.text || desk.change('The edit is saved.', () => patch(path, { text, ...(split && { parts: null }) })),
     });
-    const regenerate = () => (desk.has('reply') ? writeReply(desk, { character: event.kind === 'line' ? event.speaker : '@narrator', replacing: event.id }) : needsModelDialog());
     const rewind = () => confirmed({ title: 'Rewind to here?', action: 'Rewind', text: `${count(later, 'later event')} will be taken back, with all that was learned from ${later === 1 ? 'it' : 'them'}. You can undo this.${caution}` },
         () => desk.change(`Took back ${count(later, 'event')}.`, () => post(`${desk.base}/rewind`, { to: event.id }), { end: true }));
     const retract = () => confirmed({ title: 'Delete this?', action: 'Delete', text: `${quoted(event)} will leave the story and everyone’s memory. You can undo this.${caution}` },
@@ -41,7 +40,7 @@ export function actions({ event, position, synced }, desk) {
 
     return [
         (event.text || event.kind === 'scene') && { label: 'Edit…', sign: 'pen', run: edit },
-        isPassage(event) && { label: 'Regenerate', sign: 'redo', run: regenerate },
+        isPassage(event) && { label: 'Regenerate', sign: 'redo', run: () => regenerate(desk, event) },
         isPassage(event) && { label: 'Views…', sign: 'person', run: () => viewsDialog(desk, event) },
         isPassage(event) && { label: 'Inspect', sign: 'search', run: () => navigate(storyLink(story.id, 'inspect', { event: event.id })) },
         controlsMenuItems({ story, characters: desk.people(), event, character: desk.viewer?.startsWith('@') ? null : desk.now.viewer }, () => desk.feed.reload()),

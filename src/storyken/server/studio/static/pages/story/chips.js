@@ -14,9 +14,19 @@ function marks(name, marked) {
 }
 const unmarked = marked => !marked && h('span.unseen', ' (not marked)');
 
-export const exitChip = (name, marked) => h('span.chip.person.move', marks(name, marked), icon('leave'), `${name} leaves`, unmarked(marked));
+const MOST_EXITS = 6;
 
-export function arrivalChip(arrival, { event }, desk) {
+const exitChip = (name, marked) => h('span.chip.person.move', marks(name, marked), icon('leave'), `${name} leaves`, unmarked(marked));
+
+export const exitChips = ({ event, exits }) => (exits.length > MOST_EXITS
+    ? [h('span.chip.move', icon('leave'), `${exits.length} people leave`)]
+    : exits.map(name => exitChip(name, event.kind === 'leave')));
+
+export const arrivalChips = (row, desk) => (row.crowd
+    ? [h('span.chip.move', icon('enter'), `${row.crowd} people come in`)]
+    : row.arrivals.map(arrival => arrivalChip(arrival, row, desk)));
+
+function arrivalChip(arrival, { event }, desk) {
     const { character, first, woke, seconds, company, note } = arrival;
     const marked = note !== null;
     const said = `${character} ${woke ? 'wakes' : first ? 'arrives' : 'returns'}`;

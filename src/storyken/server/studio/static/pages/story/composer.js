@@ -6,11 +6,13 @@ import { draft, dropDraft, keepDraft, keeping } from '../../lib/drafts.js';
 import { notice } from '../../lib/states.js';
 import { button, menu, optionsOf, picker } from '../../lib/widgets.js';
 import { additions } from './adding.js';
-import { writeReply } from './replying.js';
+import { regenerate, writeReply } from './replying.js';
+import { isPassage } from './text.js';
 import { needsModel } from './views.js';
 
 const NARRATOR = '@narrator';
 const NEWCOMER = '@new';
+const SOON_MS = 400;
 const newEventId = () => [...crypto.getRandomValues(new Uint8Array(8))].map(byte => byte.toString(16).padStart(2, '0')).join('');
 
 export function composer(desk, mirrored) {
@@ -23,6 +25,7 @@ export function composer(desk, mirrored) {
     const problem = h('div.problem');
     const sender = button('Send', send, { kind: 'primary' });
     const stopper = button('Stop', () => desk.writing && desk.writing(), { sign: 'stop' });
+    const again = button('Regenerate the last reply', () => regenerate(desk, feed.rows().at(-1).event), { sign: 'redo', bare: true, kind: 'quiet again' });
     let cast, attempt;
 
     function offer(wanted) {
@@ -44,7 +47,9 @@ export function composer(desk, mirrored) {
 
     function paint() {
         if (cast.join('\n') !== desk.now.cast.join('\n')) offer({ speaker: speaker.value, replier: replier.value });
-        const refocus = document.activeElement === (desk.writing ? sender : stopper);
+        const refocus = (desk.writing ? [sender, again] : [stopper]).includes(document.activeElement);
+        const last = feed.rows().at(-1);
+        again.hidden = Boolean(desk.writing) || !desk.has('reply') || last?.position !== desk.now.events - 1 || !isPassage(last.event) || last.event.speaker === story.player;
         newcomer.hidden = speaker.value !== NEWCOMER;
         box.placeholder = speaker.value === NARRATOR ? 'Tell what happens…' : `What ${speaker.value === NEWCOMER ? 'do they' : `does ${speaker.value}`} say or do?`;
         sender.textContent = !replier.value ? 'Add' : box.value.trim() ? 'Send' : 'Continue';
@@ -70,12 +75,16 @@ export function composer(desk, mirrored) {
         if (attempt?.text !== text || attempt.who !== who) attempt = { text, who, id: newEventId() };
         const { id } = attempt;
         function stored() {
+            if (attempt?.id !== id) return;
             attempt = null;
             if (box.value.trimStart().startsWith(text)) box.value = box.value.trimStart().slice(text.length).trimStart();
             box.value ? keepDraft(key, box.value) : dropDraft(key);
         }
         const shown = () => { stored(); return feed.reload({ end: true }); };
         const said = text && who && replier.value;
+        const look = () => feed.reload({ end: true }).then(() => feed.elementOf(id) && stored(), () => {});
+        // A model may take long over its first word, and the message is in the story well before that.
+        const soon = said && setTimeout(() => attempt && look(), SOON_MS);
         try {
             if (said) await writeReply(desk, { character: replier.value, message: text, speaker: who, message_id: id }, shown);
             else {
@@ -87,7 +96,8 @@ export function composer(desk, mirrored) {
             if (!('status' in error) && error.name !== 'AbortError') console.error(error);
             fill(problem, notice('error', error.message, button('Close', () => fill(problem), { sign: 'close', bare: true, kind: 'quiet small' })));
         }
-        if (said && attempt) await feed.reload({ end: true }).then(() => feed.elementOf(id) && stored(), () => {});
+        clearTimeout(soon);
+        if (said && attempt) await look();
         if (speaker.value === NEWCOMER && text && !attempt) {
             dropDraft(`${story.id}/newcomer`);
             newcomer.value = '';
@@ -105,5 +115,5 @@ export function composer(desk, mirrored) {
             h('div.controls',
                 menu('Add a scene, time, an entrance or an exit', () => additions(desk), { sign: 'plus', bare: true }),
                 h('div.row.roles', speaking, newcomer, desk.has('reply') ? replying : needsModel('Writing replies')),
-                sender, stopper)));
+                again, sender, stopper)));
 }

@@ -2,6 +2,7 @@
 
 import { get } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
+import { remember } from '../../lib/routes.js';
 import { empty, failure } from '../../lib/states.js';
 import { button } from '../../lib/widgets.js';
 import { count } from '../../lib/words.js';
@@ -85,7 +86,12 @@ export function createFeed(desk) {
         const seen = inSight();
         const limit = Math.min(MOST, Math.max(PAGE, seen.length + 24));
         const toLatest = end || (following && atEnd()) || !seen.length;
-        await load({ limit, start: toLatest ? null : Math.max(0, seen[0].position - 12) }, { settle: wasAtEnd => (end || (wasAtEnd && !later())) && toEnd() });
+        const again = () => load({ limit, start: toLatest ? null : Math.max(0, seen[0].position - 12) }, { settle: wasAtEnd => (end || (wasAtEnd && !later())) && toEnd() });
+        await again().catch(error => {
+            if (error.status !== 404 || !desk.viewer) throw error;
+            remember({ as: (desk.viewer = null) }); // a newcomer leaves the cast with their last line
+            return again();
+        });
     }
 
     async function more(back) {
@@ -152,5 +158,5 @@ export function createFeed(desk) {
         return load({ around: id }, { settle: () => reveal(id) });
     }
 
-    return { element: h('div.feed', above, list, below, tail), tail, latest, load, reload, start, jump, toEnd, elementOf, rows: () => rows };
+    return { element: h('div.feed', above, list, below, tail), tail, latest, load, reload, start, jump, toEnd, elementOf, rows: () => rows, busy: () => loading > 0 };
 }

@@ -54,7 +54,7 @@ const analyze = desk => formDialog({
 });
 
 export const storyItems = desk => [
-    { label: 'Story options…', sign: 'sliders', run: () => options(desk) },
+    { label: 'Title, player, mode and effort…', sign: 'sliders', run: () => options(desk) },
     { label: 'Analyze presence…', sign: 'spark', run: () => analyze(desk) },
     { label: 'Fork…', sign: 'fork', run: () => fork(desk) },
     desk.now.events > 0 && { label: 'Go to the beginning', sign: 'book', run: () => desk.feed.load({ start: 0 }, { settle: () => scrollTo(0, 0) }) },

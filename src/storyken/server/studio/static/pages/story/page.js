@@ -4,7 +4,7 @@ import { get, post, url } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
 import { remember } from '../../lib/routes.js';
 import { notice } from '../../lib/states.js';
-import { toast } from '../../lib/widgets.js';
+import { button, toast } from '../../lib/widgets.js';
 import { composer } from './composer.js';
 import { createFeed } from './feed.js';
 import { toolbar } from './toolbar.js';
@@ -48,22 +48,25 @@ export default async function page({ story, params, signal, refresh }) {
             async function undo() {
                 if ((await glance()).revision !== revision) throw new Error('The story has changed since. Open Checkpoints to go further back.');
                 await post(`${base}/undo`);
-                await feed.reload();
+                await (signal.aborted ? refresh() : feed.reload());
             }
             const words = [typeof said === 'function' ? said(result) : said, ...(result?.warnings ?? [])].filter(Boolean).join(' ');
             if (words) toast(words, { undo: revision !== before ? undo : undefined });
             return result ?? true;
         },
     };
-    const glance = () => get(`${base}/window`, { limit: 1 });
+    const glance = () => get(`${base}/window`, { limit: 0 });
     const feed = (desk.feed = createFeed(desk));
 
-    const lost = await open(desk, params.at);
+    let lost = await open(desk, params.at);
     let flagged;
     function flag() {
-        const { source, unfinished, first_unfinished: first } = desk.now;
-        if (flagged === (flagged = `${source} ${unfinished} ${first}`)) return;
-        fill(notices, lost && notice('warning', lost), unfinished > 0 && unfinishedNotice(desk));
+        const { unfinished, first_unfinished: first } = desk.now;
+        // The latest few are nearly always being written, and their own flags say so.
+        const many = unfinished > feed.rows().slice(-3).filter(row => row.unfinished.length).length;
+        if (flagged === (flagged = `${lost} ${many} ${unfinished} ${first}`)) return;
+        const dismiss = button('Close', () => { lost = null; flag(); }, { sign: 'close', bare: true, kind: 'quiet small' });
+        fill(notices, lost && notice('warning', lost, dismiss), many && unfinishedNotice(desk));
     }
     desk.watchers.push(flag);
     flag();
@@ -91,9 +94,9 @@ async function open(desk, at) {
     return `${asked} is not in this story, so you are seeing everything.`;
 }
 
-/** Asks for one event at a time, and only while the tab can be seen. */
+/** Asks only whether anything has changed, and only while the tab can be seen. */
 function follow(desk, glance) {
-    const resting = () => document.hidden || desk.writing || document.querySelector('.story-page .popover');
+    const resting = () => document.hidden || desk.writing || desk.feed.busy() || document.querySelector('.story-page .popover');
     async function poll() {
         try {
             // A view that fails changes nothing else, so those that are awaited are looked at again.

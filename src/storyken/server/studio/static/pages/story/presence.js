@@ -9,6 +9,7 @@ import { count, listed } from '../../lib/words.js';
 
 const FACES = 4;
 const CHOICES = 16;
+const PLAINER = { 'The company carries on.': 'They were there just before, and nothing here says that anyone came or went.' };
 
 export function presence(row, desk) {
     const { event } = row;
@@ -59,7 +60,7 @@ function open(opener, row, desk) {
         desk.now.cast.length > CHOICES && h('input', { type: 'search', 'aria-label': 'Find a character', placeholder: 'Find a character', oninput: ({ target }) => offer(target.value) }),
         choices,
         rest.length > 0 && h('label.onward', onward, `Also change the next ${rest.length === 1 ? 'passage' : count(rest.length, 'passage')}`),
-        event.reasons.length > 0 && h('div', h('p.label', 'Why'), h('ul.reasons', event.reasons.map(reason => h('li', reason)))),
+        event.reasons.length > 0 && h('div', h('p.label', 'Why'), h('ul.reasons', event.reasons.map(reason => h('li', PLAINER[reason] ?? reason)))),
         h('small', 'Click a name to correct it. What is inferred after this follows from it.'),
         given ? h('div.row', button('Infer it again', () => desk.change('Presence here is inferred again.', infer), { kind: 'small' }))
             : desk.has('organizer') && h('div.row', button('Analyze with the model', then(() => place(desk, { first: event.id, last: event.id })), { kind: 'small', sign: 'spark' }))), 'Who was there');

@@ -7,10 +7,12 @@ import { avatar, tint } from '../../lib/people.js';
 import { toast } from '../../lib/widgets.js';
 import { styled } from './text.js';
 
-export const needsModelDialog = () => dialog({ title: 'Replies need a model' }, () => [
+const needsModelDialog = () => dialog({ title: 'Replies need a model' }, () => [
     h('p.muted', 'No chat model is set up. Without one you can still write every line yourself.'),
     h('div.form-actions', h('a.button.primary', { href: '#/settings' }, 'Set up a model')),
 ]);
+
+export const regenerate = (desk, event) => (desk.has('reply') ? writeReply(desk, { character: event.kind === 'line' ? event.speaker : '@narrator', replacing: event.id }) : needsModelDialog());
 
 /** `desk.writing` stops it. `begun` is called once the message is in the story. Leaving the page lets it finish. */
 export async function writeReply(desk, request, begun) {

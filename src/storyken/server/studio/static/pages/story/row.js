@@ -6,7 +6,7 @@ import { avatar, tint } from '../../lib/people.js';
 import { menu } from '../../lib/widgets.js';
 import { count, listed } from '../../lib/words.js';
 import { actions } from './actions.js';
-import { arrivalChip, exitChip } from './chips.js';
+import { arrivalChips, exitChips } from './chips.js';
 import { presence } from './presence.js';
 import { isPassage, named, words } from './text.js';
 import { viewFlag, writtenView } from './views.js';
@@ -48,7 +48,7 @@ function body(row, desk, missed) {
     }
     if (event.kind === 'time') return h('p.byline', h('span.passing', icon('clock'), h('span', words(row, viewer))), missed);
     if (event.kind === 'enter' || event.kind === 'leave') {
-        const chips = [row.arrivals.map(arrival => arrivalChip(arrival, row, desk)), row.exits.map(name => exitChip(name, event.kind === 'leave'))].flat();
+        const chips = [...arrivalChips(row, desk), ...exitChips(row)];
         const idle = `${event.kind === 'enter' ? 'An entrance' : 'An exit'} for ${listed(event.who) || 'someone'}, which changes nothing`;
         return h('div.byline', chips.length ? chips : h('span.chip', idle), row.reach !== 'private' && missed);
     }
@@ -63,7 +63,7 @@ export function eventRow(row, desk) {
     const placed = isPassage(event) || event.kind === 'scene' || event.kind === 'time';
     const speaks = event.kind === 'line';
     const moves = chips => !marker && chips.length > 0 && h('div.moves', chips);
-    const arrivals = moves(row.arrivals.map(arrival => arrivalChip(arrival, row, desk)));
+    const arrivals = moves(arrivalChips(row, desk));
     return h('li.event', { 'data-event': event.id, tabindex: -1, class: [`is-${marker ? 'marker' : placed ? event.kind : 'aside'}`, why && 'missed'] },
         event.kind !== 'scene' && arrivals,
         h('div.told', speaks ? tint(event.speaker) : {},
@@ -72,5 +72,5 @@ export function eventRow(row, desk) {
             h('div.beside', placed && presence(row, desk),
                 menu('Actions', () => actions(row, desk), { sign: 'more', bare: true, kind: 'quiet small more', id: `actions-${event.id}` }))),
         event.kind === 'scene' && arrivals,
-        moves(row.exits.map(name => exitChip(name, false))));
+        moves(exitChips(row)));
 }

@@ -36,9 +36,9 @@ export function toolbar(desk, notices) {
     return h('div.story-bar',
         h('h1', { title: desk.story.title }, desk.story.title),
         h('div.row.tools',
-            button('Undo the latest change', () => undo(desk), { sign: 'undo', bare: true, kind: 'quiet', id: 'undo' }),
-            button('Checkpoints', () => checkpoints(desk), { sign: 'flag', bare: true, kind: 'quiet', id: 'checkpoints' }),
-            menu('More about this story', () => storyItems(desk), { sign: 'sliders', bare: true, kind: 'quiet', id: 'story-menu' })),
+            button('Undo', () => undo(desk), { sign: 'undo', kind: 'quiet', id: 'undo', title: 'Undo the latest change' }),
+            button('Checkpoints', () => checkpoints(desk), { sign: 'flag', kind: 'quiet', id: 'checkpoints' }),
+            menu('Options', () => storyItems(desk), { sign: 'sliders', kind: 'quiet', id: 'story-menu' })),
         viewAs(desk),
         h('small.legend', { 'aria-hidden': true }, 'Present:', key('given', 'stated'), key('inferred', 'inferred')),
         notices);

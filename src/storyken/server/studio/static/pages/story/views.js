@@ -11,9 +11,9 @@ import { styled } from './text.js';
 
 const BY = { rules: 'made by the rules', model: 'written by the model', hand: 'written by hand' };
 const STATES = {
-    failed: { word: 'Failed', said: 'could not be written', action: 'Retry', kind: 'error' },
-    out_of_date: { word: 'Out of date', said: 'is out of date, and is left out', action: 'Repair', kind: 'warning' },
-    missing: { word: 'Not written yet', said: 'is not written yet', action: 'Analyze', kind: 'warning' },
+    failed: { word: 'Failed', action: 'Retry', kind: 'error' },
+    out_of_date: { word: 'Out of date', action: 'Repair', kind: 'warning' },
+    missing: { word: 'Not written yet', action: 'Analyze', kind: 'info' },
 };
 
 const viewsOf = (desk, event) => desk.base + (event ? url`/events/${event.id}/views` : '/views');
@@ -29,8 +29,9 @@ async function redo(desk, event) {
 }
 const byRule = (desk, event) => desk.change('The rules make these views now.', () => post(`${viewsOf(desk, event)}/by-rule`));
 
-export function writtenView({ view }) {
+export function writtenView({ event, view }) {
     if (view?.state !== 'current') return null;
+    if (view.text === event.text.trim()) return h('p.missed-note', `${view.character}’s view, ${BY[view.by]}, has all of this`);
     return h('div.written', tint(view.character), h('p.label', `As ${view.character} has it, ${BY[view.by]}`),
         view.text ? h('p.prose', styled(view.text)) : h('p.muted', 'They perceived nothing.'));
 }
@@ -38,10 +39,10 @@ export function writtenView({ view }) {
 export function viewFlag({ event, unfinished }, desk) {
     const state = Object.keys(STATES).find(name => unfinished.some(view => view.state === name));
     if (!state) return null;
-    const { said, action, kind } = STATES[state];
+    const { word, action, kind } = STATES[state];
     const views = unfinished.filter(view => view.state === state);
     const able = desk.has('organizer') || views.every(view => view.by === 'hand');
-    const flag = notice(kind, [`The view for ${listed(views.map(view => view.character))} ${said}. `, views[0].error, !able && needsModel(action)],
+    const flag = notice(kind, [h('strong', `${word}: `), `the view${views.length > 1 ? 's' : ''} of ${listed(views.map(view => view.character))}. `, views[0].error, !able && needsModel(action)],
         able && button(action, () => redo(desk, event), { kind: 'small', id: `redo-${event.id}` }),
         button('See views', () => viewsDialog(desk, event), { kind: 'small' }));
     flag.removeAttribute('role'); // it is no news each time that it scrolls into the window
