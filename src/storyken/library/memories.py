@@ -264,9 +264,16 @@ def taken_over(viewpoint: Viewpoint, learned: Memory, edited: Memory, rare: int 
     return edited.model_copy(update={"evidence": (*edited.evidence, *more)[: limits.LIST_ITEMS]})
 
 
+def opening(text: str) -> str:
+    """As much of the start of a view as makes a quote."""
+    from storyken.mind.pages import pieces
+
+    return next(iter(pieces(text, _QUOTE_TOKENS)), "").strip()
+
+
 def with_quotes(live: LiveStory, memory: Memory) -> Memory:
     """People are held to what models are: a memory of an event quotes the character's own view of it."""
-    from storyken.mind.pages import Line, pieces
+    from storyken.mind.pages import Line
     from storyken.mind.quotes import Quotable
 
     if memory.kind == "forgot":
@@ -284,6 +291,6 @@ def with_quotes(live: LiveStory, memory: Memory) -> Memory:
         quoted = Quotable([Line.of(text)]).find(item.quote, least=1)
         if item.quote.strip() and not quoted:
             raise InvalidInputError(f"The quote is not in {viewer.name}'s view of the event {item.event!r}.")
-        quote = quoted.words if quoted else next(iter(pieces(text, _QUOTE_TOKENS))).strip()
+        quote = quoted.words if quoted else opening(text)
         evidence.append(Evidence(event=item.event, quote=quote))
     return memory.model_copy(update={"evidence": tuple(evidence)})

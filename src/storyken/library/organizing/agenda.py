@@ -24,6 +24,7 @@ class Wish(NamedTuple):
     now: bool = False  # learn from the unfinished stretch too, whatever the effort
     person: str | None = None  # and only this character, however small their part
     anyone: bool = False  # or everyone, however small their parts, with their diaries and proposals
+    afresh: bool = False  # as if nothing had been learned, to count what a rebuild takes
 
 
 def agenda(engine: Engine, live: LiveStory, wish: Wish) -> list[Tasks]:
@@ -46,7 +47,8 @@ def agenda(engine: Engine, live: LiveStory, wish: Wish) -> list[Tasks]:
     def of_character(person: str, live: LiveStory) -> Iterator[Task]:
         if person not in live.cast.characters:
             return
-        student = Student(live, live.lenses.lens(live.cast.viewer(ById(person)), None), engine.encoders)
+        lens = live.lenses.lens(live.cast.viewer(ById(person)), None)
+        student = Student(live, lens, engine.encoders, afresh=wish.afresh)
         idle = wish == Wish()
         for task in tasks(student):
             idle = False
@@ -56,7 +58,7 @@ def agenda(engine: Engine, live: LiveStory, wish: Wish) -> list[Tasks]:
             watch(live, (effort, topics)).waiting.discard(person)
 
     def of_reader(live: LiveStory) -> Iterator[Task]:
-        return summary_tasks(Reader(live, live.lenses.lens(live.cast.viewer("@reader"), None)))
+        return summary_tasks(Reader(live, live.lenses.lens(live.cast.viewer("@reader"), None), afresh=wish.afresh))
 
     people = [wish.person] if wish.person else list(live.cast.characters)
     if wish == Wish():

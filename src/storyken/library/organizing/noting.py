@@ -24,7 +24,7 @@ def note_tasks(reader: Reader, topic: Topic, to_the_end: bool, latest: int = 0) 
     assert character
     for item in noted(reader, topic, to_the_end)[-latest:]:
         stretch = item.stretch
-        if not item.done and stretch.stop <= reader.readable:
+        if (reader.afresh or not item.done) and stretch.stop <= reader.readable:
             key = fingerprint(topic, character.id, reader.live.options.generation, stretch.seal)
             prepare = partial(_note, reader, topic, character.id, stretch)
             yield Task(key, topic, character.name, *reader.span(stretch), prepare)

@@ -1,13 +1,13 @@
 """The lessons that one character has yet to learn, and the forgettings that those point to."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import numpy as np
 
 from storyken.knowledge.forgetting import forgetting_key
-from storyken.knowledge.grounds import Grounds, lesson_key, share
+from storyken.knowledge.grounds import Grounds, Studied, lesson_key, share
 from storyken.knowledge.stretches import Stretch
 from storyken.knowledge.vocabulary import borrowed, words_of
 from storyken.knowledge.written import MISSING, OUT_OF_DATE
@@ -42,10 +42,16 @@ class Reader:
 
     live: LiveStory
     lens: Lens
+    afresh: bool = field(default=False, kw_only=True)  # as if nothing had been learned
 
     @cached_property
     def grounds(self) -> Grounds:
-        return self.lens.grounding.of(self.lens.gate, self.lens.viewpoint, with_stretches=True)
+        grounds = self.lens.grounding.of(self.lens.gate, self.lens.viewpoint, with_stretches=True)
+        if not self.afresh:
+            return grounds
+        lessons, chapters = ([Studied(s, None) for s, _ in items] for items in (grounds.lessons, grounds.chapters))
+        latest = Studied(grounds.latest.stretch, None)
+        return replace(grounds, lessons=lessons, latest=latest, chapters=chapters, recaps=())
 
     @cached_property
     def readable(self) -> int:
