@@ -2,7 +2,7 @@
 
 import { h } from './dom.js';
 
-const HUES = [25, 245, 150, 305, 75, 200, 350, 120, 275, 50, 175, 225];
+const HUES = [245, 150, 55, 310, 195, 355, 105, 275, 25, 175, 80, 225]; // red comes late, since it also means an error
 let hues = new Map();
 
 export function setCast(characters) {
