@@ -74,6 +74,12 @@ def test_viewing_as_someone_shows_what_they_missed_and_presence_is_corrected(stu
     expect(row(page, "confession")).not_to_contain_text("was not there")
     undo(page)
     assert example.event("confession").presence == "inferred"
+    row(page, "confession").get_by_role("button", name="Present").press("Enter")
+    page.get_by_label("Also change the next 2 passages").check()
+    press(page.locator(".popover"), "Corvin")
+    row(page, "note").get_by_role("button", name="as stated: Corvin, Nell and Tavish").click()
+    press(page.locator(".popover"), "Infer it again")
+    expect(row(page, "note").get_by_role("button", name="inferred: Corvin, Nell and Tavish")).to_be_focused()
 
     quiet(page)
     dialog = act(page, "confession", "Learn…")
@@ -149,6 +155,9 @@ def test_a_story_is_written_and_taken_back_with_no_model(studio, library):
     press(page, "Delete Safe?")
     finish(page.get_by_role("dialog", name="Delete “Safe?”?"), "Delete")
     assert list(story.checkpoints) == []
+    studio.settle()
+    page.get_by_text("Latest changes").click()
+    expect(page.locator(".story-changes li").first).to_contain_text("Restored")
     page.keyboard.press("Escape")
     finish(act(page, last, "Purge…"), "Purge")
     assert b"comes back in" not in story.export()
@@ -258,6 +267,9 @@ def test_unfinished_views_are_flagged_and_mended(studio_of, minded, model):
     assert story.views.unfinished() == []
 
     story.add([{"speaker": "Mira", "text": f"Bell {number}.", "present": ["Oren"]} for number in range(4)])
+    studio.open("story", story)
+    press(page.locator(".notices"), "Show")
+    expect(page.locator(".event[aria-current]")).to_contain_text("Bell 0.")
     press(page.locator(".notices"), "Use the rules")
     expect(page.locator(".story-page .notice")).to_have_count(0)
     finish(choose(page, "Options", "Analyze presence…"), "Analyze")

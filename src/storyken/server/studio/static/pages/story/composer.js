@@ -37,7 +37,7 @@ export function composer(desk, mirrored) {
         };
         pick(speaker, [...cast, { value: NARRATOR, label: 'Narration' }, { value: NEWCOMER, label: 'Someone new…' }], wanted?.speaker, story.player, NARRATOR);
         pick(replier, [{ value: '', label: 'Nobody' }, ...cast, { value: NARRATOR, label: 'The narrator' }],
-            ...(desk.has('reply') ? [wanted?.replier, last, cast.find(name => name !== story.player), NARRATOR] : ['']));
+            ...(desk.has('reply') ? [wanted?.replier, mirrored ? '' : last, cast.find(name => name !== story.player), NARRATOR] : ['']));
     }
 
     function chosen() {
@@ -49,7 +49,7 @@ export function composer(desk, mirrored) {
         if (cast.join('\n') !== desk.now.cast.join('\n')) offer({ speaker: speaker.value, replier: replier.value });
         const refocus = (desk.writing ? [sender, again] : [stopper]).includes(document.activeElement);
         const last = feed.rows().at(-1);
-        again.hidden = Boolean(desk.writing) || !desk.has('reply') || last?.position !== desk.now.events - 1 || !isPassage(last.event) || last.event.speaker === story.player;
+        again.hidden = Boolean(desk.writing || mirrored) || !desk.has('reply') || last?.position !== desk.now.events - 1 || !isPassage(last.event) || last.event.speaker === story.player;
         newcomer.hidden = speaker.value !== NEWCOMER;
         box.placeholder = speaker.value === NARRATOR ? 'Tell what happens…' : `What ${speaker.value === NEWCOMER ? 'do they' : `does ${speaker.value}`} say or do?`;
         sender.textContent = !replier.value ? 'Add' : box.value.trim() ? 'Send' : 'Continue';

@@ -11,7 +11,7 @@ import { toolbar } from './toolbar.js';
 import { unfinishedNotice } from './views.js';
 
 const SOURCES = {
-    chat: 'This story mirrors a chat, and follows along as it is played. Edit its messages in your chat client: the next sync would put them back. Presence, views and disclosures that you change here are kept.',
+    chat: 'This story follows a chat. Edit its messages in your chat client, since each sync puts them back. Presence that you correct here is kept.',
     game: 'A game writes this story, and this page follows along as it is played.',
 };
 const POLL_MS = { mirrored: 2000, own: 5000 };

@@ -3,12 +3,13 @@
 import { h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { avatar, tint } from '../../lib/people.js';
+import { groupAsWritten } from '../../lib/whom.js';
 import { menu } from '../../lib/widgets.js';
 import { count, listed } from '../../lib/words.js';
 import { actions } from './actions.js';
 import { arrivalChips, exitChips } from './chips.js';
 import { presence } from './presence.js';
-import { isPassage, named, words } from './text.js';
+import { isPassage, words } from './text.js';
 import { viewFlag, writtenView } from './views.js';
 
 const MISSED = {
@@ -19,8 +20,14 @@ const MISSED = {
     unwritten: name => `${name} has no view of this yet`,
 };
 
-function aside({ event, entry }) {
-    const who = listed((event.who ?? ['everyone']).map(named));
+/** A marker that moves nobody in their sight is nothing to miss, and nor are the author's rules. */
+function whyMissed({ event, reach }, name) {
+    if (reach === 'offstage') return event.kind === 'disclose' && `${name} does not have this`;
+    return !(reach === 'private' && event.who) && MISSED[reach]?.(name);
+}
+
+function aside({ event, entry }, story) {
+    const who = listed((event.who ?? ['everyone']).map(one => (one[0] === '#' ? `the ${groupAsWritten(story, one).slice(1)}` : one)));
     const what = entry ? `“${entry}”` : count(event.events?.length ?? 0, 'earlier event');
     return {
         note: ['pen', 'Direction, which no character gets'],
@@ -50,15 +57,15 @@ function body(row, desk, missed) {
     if (event.kind === 'enter' || event.kind === 'leave') {
         const chips = [...arrivalChips(row, desk), ...exitChips(row)];
         const idle = `${event.kind === 'enter' ? 'An entrance' : 'An exit'} for ${listed(event.who) || 'someone'}, which changes nothing`;
-        return h('div.byline', chips.length ? chips : h('span.chip', idle), row.reach !== 'private' && missed);
+        return h('div.byline', chips.length ? chips : h('span.chip', idle), missed);
     }
-    const [sign, said] = aside(row);
+    const [sign, said] = aside(row, desk.story);
     return [h('p.byline.muted', icon(sign), h('span', said), missed), event.text && h('p.prose', event.text)];
 }
 
 export function eventRow(row, desk) {
     const { event } = row;
-    const why = MISSED[row.reach]?.(desk.now.viewer);
+    const why = whyMissed(row, desk.now.viewer);
     const marker = event.kind === 'enter' || event.kind === 'leave';
     const placed = isPassage(event) || event.kind === 'scene' || event.kind === 'time';
     const speaks = event.kind === 'line';

@@ -6,8 +6,6 @@ import { capital, clipped, listed } from '../../lib/words.js';
 
 export const isPassage = event => event.kind === 'line' || event.kind === 'narration';
 
-export const named = who => who.replace(/^#/, 'the ');
-
 export const quoted = event => (event.text ? `“${clipped(event.text, 90)}”` : 'This event');
 
 /** Role-players set actions between asterisks. */
