@@ -72,6 +72,7 @@ def summaries(
     interface: str | None,
     character: tuple[str, str | None] | None,
     search: str | None,
+    event: str | None,
 ) -> list[tuple[int, str]]:
     """`character` is a name, and the id that goes with it if one does."""
     query = sa.select(traces.c.number, traces.c.summary).filter_by(story=story)
@@ -82,14 +83,20 @@ def summaries(
     if character:
         name, known = character
         query = query.where((traces.c.character == name) | (traces.c.character_id == (known or name)))
+    if event:
+        query = query.where(_wrote(event))
     if search:
         query = query.where(traces.c.words.contains(search.casefold(), autoescape=True))
     return plain_rows(connection, query.order_by(_NEWEST_FIRST).limit(limit))
 
 
+def _wrote(event: str) -> sa.ColumnElement[bool]:
+    return sa.func.instr(traces.c.events, json.dumps(event, ensure_ascii=False)) > 0
+
+
 def latest(connection: Connection, story: str, key: str, by_event: bool) -> Any:
     """The body and the results of the newest trace with this id, or that wrote this event."""
-    fits = sa.func.instr(traces.c.events, json.dumps(key, ensure_ascii=False)) > 0 if by_event else traces.c.id == key
+    fits = _wrote(key) if by_event else traces.c.id == key
     query = sa.select(traces.c.body, traces.c.results).filter_by(story=story).where(fits)
     return connection.execute(query.order_by(_NEWEST_FIRST).limit(1)).first()
 

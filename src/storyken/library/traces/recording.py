@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self
 
@@ -15,7 +16,7 @@ from storyken.errors import StorykenError
 from storyken.library.engine import Engine
 from storyken.library.traces.fitting import Room
 from storyken.library.traces.keeping import Waiting, lost
-from storyken.library.traces.results import Interface, Retrieved, Trace, TracedMessage, TraceSummary
+from storyken.library.traces.results import Interface, Retrieved, Trace, TracedMessage, TraceSummary, retrieved
 from storyken.models.chat import Answer
 from storyken.recall.context import Context, Reason
 from storyken.recall.offers import Offer
@@ -99,17 +100,15 @@ class Recording:
 
     @harmless
     def given(self, context: Context) -> None:
-        why = {(reason.kind, reason.id): reason.why for reason in context.receipt.included}
-        self._retrieved(
-            [(s.name, i.kind, i.id, i.text, why.get((i.kind, i.id))) for s in context.sections for i in s.items]
-        )
-        self._quoted.update(source for _, source in why)
+        self._retrieved(retrieved(context))
+        self.trace.context_tokens, self.trace.budget = context.tokens, context.budget
+        self._quoted.update(reason.id for reason in context.receipt.included)
         self.kept_out((reason.kind, reason.id, reason.why, reason.tokens) for reason in context.receipt.kept_out)
         self.warned(context.warnings)
 
     @harmless
     def offered(self, lines: Sequence[Offer]) -> None:
-        self._retrieved([(line.section, line.item.kind, line.item.id, line.item.text, line.why) for line in lines])
+        self._retrieved([Retrieved(o.section, o.item.kind, o.item.id, o.item.text, o.why, o.cost) for o in lines])
 
     @harmless
     def kept_out(self, reasons: Iterable[tuple[str, str | None, str, int | None]]) -> None:
@@ -180,10 +179,10 @@ class Recording:
             row = partial(_row, self.trace, self._message, self._quoted)
             self._engine.traces.put(Waiting(self._story, self._basis, row))
 
-    def _retrieved(self, lines: Sequence[tuple[str, str, str | None, str, str | None]]) -> None:
+    def _retrieved(self, lines: Sequence[Retrieved]) -> None:
         room = self.room("retrieved", _LONG)
-        self.trace.retrieved = room.each(lines, lambda line: Retrieved(*line[:3], room.text(line[3]), line[4]))
-        self._quoted.update(line[2] for line in lines)
+        self.trace.retrieved = room.each(lines, lambda line: replace(line, text=room.text(line.text)))
+        self._quoted.update(line.id for line in lines)
         self.lap("recall")
 
 

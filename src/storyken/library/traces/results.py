@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from storyken.audit.findings import Finding
-from storyken.recall.context import Reason
+from storyken.recall.context import Context, Reason
+from storyken.recall.tokens import estimate
 
 Interface = Literal["game", "reply", "sync", "proxy", "context"]
 
@@ -18,6 +19,16 @@ class Retrieved:
     id: str | None
     text: str
     why: str | None
+    tokens: int | None = None
+
+
+def retrieved(context: Context) -> list[Retrieved]:
+    why = {(reason.kind, reason.id): reason.why for reason in context.receipt.included}
+    return [
+        Retrieved(section.name, item.kind, item.id, item.text, why.get((item.kind, item.id)), estimate(item.text))
+        for section in context.sections
+        for item in section.items
+    ]
 
 
 @dataclass(slots=True)
@@ -43,6 +54,7 @@ class Trace:
 
     `cut` names the parts that were too long to keep whole. `events` are those that the turn wrote. `draft` is what the
     model wrote, if a check changed or refused it. `timings` are in seconds, and `cost` is in US dollars.
+    `context_tokens` is the estimate of how much of its `budget` the context took.
     """
 
     id: str
@@ -69,6 +81,8 @@ class Trace:
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
     cut: list[str] = field(default_factory=list)
+    context_tokens: int | None = None
+    budget: int | None = None
 
 
 @dataclass(slots=True)

@@ -36,15 +36,20 @@ class Traces:
         character: str | None = None,
         interface: Interface | None = None,
         search: str | None = None,
+        event: str | None = None,
     ) -> TracePage:
-        """Summaries, newest first. `search` looks in each turn's message, reply and error."""
+        """Summaries, newest first. `search` looks in each turn's message, reply and error.
+
+        With `event`, only the turns that wrote it.
+        """
         limit, before = checked(PageSize, limit, "limit"), checked(Cursor | None, before, "before")
         interface, search = checked(Interface | None, interface, "interface"), checked(Name | None, search, "search")
+        event = checked(Id | None, event, "event")
         who = None if character is None else self._person(checked(Name, character, "character"))
         self._engine.traces.flush()
         with self._engine.database.read() as connection:
             log.head(connection, self._story)
-            rows = traces.summaries(connection, self._story, limit + 1, before, interface, who, search)
+            rows = traces.summaries(connection, self._story, limit + 1, before, interface, who, search, event)
         found = [_reader(TraceSummary).validate_json(summary) for _, summary in rows[:limit]]
         return TracePage(found, rows[limit - 1][0] if len(rows) > limit else None)
 

@@ -8,7 +8,7 @@ from storyken.library.story import Story
 from storyken.library.traces.results import Interface, Trace, TracePage
 from storyken.library.traces.traces import Cursor, PageSize
 from storyken.server.routing import STORY, Fields, Topic
-from storyken.story.fields import Name
+from storyken.story.fields import Id, Name
 
 topic = Topic("Traces")
 
@@ -19,6 +19,7 @@ class WhichTraces(Fields):
     character: Name | None = Field(default=None, description="A character's name or id.")
     interface: Interface | None = None
     search: Name | None = Field(default=None, description="Words of the turn's message, reply or error.")
+    event: Id | None = Field(default=None, description="Only the turns that wrote this event.")
 
 
 @topic.route("GET", f"{STORY}/traces")
