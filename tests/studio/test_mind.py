@@ -21,7 +21,7 @@ def choose(page, words, action):
 
 def submit(page, action="Save"):
     press(page.get_by_role("dialog"), action)
-    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.locator("dialog, main[aria-busy]")).to_have_count(0)
 
 
 def undo(page):
@@ -188,6 +188,14 @@ def test_learning_shows_progress_failures_forgettings_and_the_cost_of_a_rebuild(
     pause.release.set()
     expect(page.get_by_text("Every mind is rebuilt.")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0)
+
+    story.add({"speaker": "Oren", "text": "The bell rang twice", "present": ["Mira", "Oren"]})
+    model.answers["learn"] = pause = Pause(teaching({"bell rang twice": {"memories": {"memory": "A bell rang."}}}))
+    press(page, "Sleep…")
+    submit(page, "Sleep")
+    expect(page.get_by_role("progressbar", name="Sleeping on it")).to_be_visible()
+    pause.release.set()
+    expect(page.get_by_text("A bell rang.")).to_be_visible()
 
 
 def test_facts_are_reviewed_and_promoted_and_notes_are_kept(studio_of, minded, model):

@@ -18,6 +18,6 @@ export async function memories(held) {
     const { name } = held.person;
     const add = button('Add a memory', () => editMemory(held, { kind: 'episode' }), { sign: 'plus', kind: 'small', id: 'add-episode' });
     const nothing = empty({ sign: 'spark', title: 'No memories yet', text: `Write one, or choose Learn now to have a model draw them from what ${name} saw and heard.` });
-    return card('Memories', { text: `Learned by the model or written by you. Each quote leads to the moment, as ${name} had it.`, actions: add },
+    return card('Memories', { text: 'Each quote leads to its moment in the story.', actions: add },
         await listing(held, { path: `${held.path}/memories`, label: 'Search memories', filters: FILTERS, row: memory => memoryRow(held, memory), nothing }));
 }

@@ -22,9 +22,10 @@ export async function track(held, { label, start, total = start, left, run }) {
     const panel = h('div.notice.progress', h('div', h('div.row.spread', h('strong', { role: 'status' }, label), words), bar));
     const paint = done => { words.textContent = total ? `${(bar.value = Math.min(total, Math.max(bar.value, done)))} of about ${total}` : ''; };
     async function poll() {
+        const began = Date.now();
         // A count that fails only leaves the bar where it is: the work itself reports any error.
         await left().then(now => paint(start - now), () => {});
-        if (running.get(story.id) === panel) setTimeout(poll, POLL);
+        if (running.get(story.id) === panel) setTimeout(poll, POLL + 4 * (Date.now() - began)); // a large cast is slow to count
     }
     paint(0);
     running.set(story.id, panel);

@@ -54,9 +54,9 @@ async function rebuild(held) {
     const { requests, cost, seconds } = await estimate(held, { rebuild: true });
     const figure = (label, value) => h('div', h('dt.label', label), h('dd', value));
     const agreed = await dialog({ title: 'Rebuild every mind?' }, close => [
-        h('p.muted', `All that the model wrote is set aside, for everyone, and ${model} reads the whole story again. That includes its diary entries and the facts you have not reviewed. What you wrote, edited or removed stays as it is, and so do forgettings.`),
+        h('p.muted', `The model (${model}) reads the whole story again, for everyone. What it wrote before is set aside, with its diary entries and the facts that you have not reviewed. What you wrote, edited or removed stays as it is, and so do forgettings.`),
         h('dl.mind-cost', figure('Requests', `About ${requests.toLocaleString('en')}`), figure('Cost', cost === null ? 'Not known' : `About ${dollars(cost)}`),
-            figure('Time', seconds === null ? 'Not known' : seconds < 60 ? 'Under a minute' : `About ${duration(seconds)}`)),
+            figure('Time', seconds === null ? 'Not known' : seconds < 60 ? 'Under 1 min' : `About ${duration(seconds)}`)),
         h('small', seconds === null ? 'This story has no earlier learning to judge the cost and the time by.' : `Judged by this story’s earlier requests${cost === null ? ', for which no price is known' : ''}.`),
         h('div.form-actions', button('Cancel', () => close()), button('Rebuild', () => close(true), { kind: 'solid danger' })),
     ]);
