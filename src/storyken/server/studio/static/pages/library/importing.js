@@ -59,7 +59,7 @@ const linkTo = ({ story, world, manuscript }) => (story ? storyLink(story, manus
 
 function entry(made) {
     const { story, manuscript, events, cast, warnings, ignored } = made;
-    const size = [manuscript ? `A book of ${count(manuscript.chapters, 'chapter')}` : story ? 'A story' : 'A world', story && count(events, 'passage') + ' added', cast.length > 0 && `with ${few(cast, 5)}`];
+    const size = [manuscript ? `A book of ${count(manuscript.chapters, 'chapter')}` : story ? 'A story' : 'A world', story && count(events, 'event') + ' added', cast.length > 0 && `with ${few(cast, 5)}`];
     return h('li.stack',
         h('div', h('a.made', { href: linkTo(made) }, made.title), h('p', size.filter(Boolean).join(', ')), h('small', `From ${few(made.from, 4)}`)),
         warnings.length > 0 && notice('warning', warnings.map(warning => h('p', warning))),

@@ -26,7 +26,7 @@ const row = (story, refresh) => h('li',
     h('span.sign', icon(SIGNS[story.kind])),
     h('div.about',
         h('div.row', h('a', { href: storyLink(story.id) }, story.title), story.kind === 'fork' && badge('Fork', 'accent'), story.kind === 'save' && badge('Game save', 'good')),
-        h('small', story.events ? count(story.events, 'passage') : 'Not begun', ' · changed ',
+        h('small', story.events ? count(story.events, 'event') : 'Not begun', ' · changed ',
             h('time', { datetime: story.changed, title: new Date(story.changed).toLocaleString() }, ago(story.changed)),
             story.source && ` · forked from ${story.source}`)),
     menu(`More for ${story.title}`, [
