@@ -53,7 +53,7 @@ def test_stories_are_told_apart_searched_paged_and_deleted(studio, library, exam
     example.add([{"speaker": "Nell", "text": "Well."}])
     page = studio.open("stories")
     rows = page.locator(".shelf > li")
-    expect(rows.first).to_contain_text(f"{example.info().events} passages")
+    expect(rows.first).to_contain_text(f"{example.info().events} events")
     expect(rows.filter(has_text="Game save")).to_contain_text("slot-1")
     studio.audit("stories")
     page.get_by_role("link", name="Older").click()

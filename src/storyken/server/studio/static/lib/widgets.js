@@ -12,7 +12,8 @@ export function toast(text, { error = false, undo, undoLabel = 'Undo' } = {}) {
     const note = h('div.toast', { class: error && 'error' }, h('span', text),
         undo && button(undoLabel, async () => { await undo(); close(); }, { kind: 'quiet small' }),
         button('Close', close, { sign: 'close', bare: true, kind: 'quiet small' }));
-    [...toasts.children].slice(0, -2).forEach(old => old.remove());
+    // An earlier Undo would no longer undo what it says.
+    [...toasts.children].filter((old, at, all) => !old.matches('.error') || at < all.length - 1).forEach(old => old.remove());
     toasts.append(note);
     if (!error) setTimeout(close, undo ? 10_000 : 4000);
 }
