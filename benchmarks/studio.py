@@ -59,16 +59,20 @@ def main():
     parser.add_argument("--runs", type=int, default=5, help="how many openings follow the first, after each start")
     options = parser.parse_args()
     program = os.environ.get("TEST_CHROMIUM") or shutil.which("chromium")
-    print("| Events | Open, cold | Open | Switch viewpoint |\n|---|---|---|---|")
-    for size in options.sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            with storyken.open(folder) as library:
+    starts = {size: [] for size in options.sizes}
+    with tempfile.TemporaryDirectory() as folder:
+        for size in starts:
+            with storyken.open(Path(folder, str(size))) as library:
                 library.create_story(id="story", cast=CAST).add(Writer(options.text).events(size))
-            with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
-                starts = [measure(browser, folder, options.runs) for _ in range(options.starts)]
-        cold, opens, switches = zip(*starts, strict=True)
+        with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+            # The sizes take turns, so that a busy spell on the machine falls on all of them.
+            for size in options.sizes * options.starts:
+                starts[size].append(measure(browser, Path(folder, str(size)), options.runs))
+    print("| Events | Open, cold | Open | Switch viewpoint |\n|---|---|---|---|")
+    for size, measured in starts.items():
+        cold, opens, switches = zip(*measured, strict=True)
         times = cold, [ms for start in opens for ms in start], [ms for start in switches for ms in start]
-        print(f"| {size:,} | {' | '.join(f'{statistics.median(each):.0f}' for each in times)} |", flush=True)
+        print(f"| {size:,} | {' | '.join(f'{statistics.median(each):.0f}' for each in times)} |")
 
 
 if __name__ == "__main__":
