@@ -18,3 +18,9 @@ export function tint(name) {
 export const avatar = name => h('span.avatar', { ...tint(name), 'aria-hidden': true }, [...name.replace(/^the /i, '')][0]?.toUpperCase());
 
 export const personChip = (name, ...more) => h('span.chip.person', tint(name), name, more);
+
+/** Options for a select, by id. A game may have many who are all called Guard, so those show their id too. */
+export function castOptions(characters) {
+    const namesakes = Map.groupBy(characters, ({ name }) => name);
+    return characters.map(({ id, name }) => ({ value: id, label: namesakes.get(name).length > 1 ? `${name} (${id})` : name }));
+}
