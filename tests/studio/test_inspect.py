@@ -13,7 +13,7 @@ def follow(studio, name):
 
 def copied(page, name):
     page.get_by_role("button", name=name).click()
-    expect(page.get_by_text("Copied.").last).to_be_visible()
+    expect(page.locator("button[aria-busy]")).to_have_count(0)
     return page.evaluate("navigator.clipboard.readText()")
 
 
@@ -89,6 +89,7 @@ def test_a_turn_shows_its_prompt_findings_and_cost(studio_of, minded, model):
     page.get_by_role("button", name="Check").click()
     expect(page.get_by_text("No error was found.")).to_be_visible()
     follow(studio, "Messages")
+    expect(page.get_by_role("heading", name="The context as messages")).to_be_visible()
     assert page.locator("pre").all_text_contents() == [sent["content"] for sent in model.asked("reply")[0].messages]
 
     follow(studio, "Model calls")

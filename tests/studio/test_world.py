@@ -22,7 +22,7 @@ def submit(studio, action="Save", **typed):
     for label, text in typed.items():
         dialog.get_by_label(label.replace("_", " "), exact=True).fill(text)
     press(dialog, action)
-    expect(studio.page.get_by_role("dialog")).to_have_count(0)
+    expect(studio.page.locator("dialog")).to_have_count(0)
     studio.settle()
 
 
@@ -164,12 +164,12 @@ def test_a_game_is_set_up_before_its_world_exists_and_its_saves_are_restored(stu
     page.get_by_role("link", name="Game").click()
     page.get_by_role("link", name="Profiles").click()
     press(page, "New profile")
-    submit(studio, Name="Gruff/1", Prompt=HTML, Voice="onyx")
-    choose(page, "Gruff/1", "Give it to an NPC…")
-    submit(studio, NPC="guard/7")
-    choose(page, "Gruff/1", "Make it the default")
+    submit(studio, Name="Gruff", Prompt=HTML, Voice="onyx")
+    choose(page, "Gruff", "Give it to an NPC…")
+    submit(studio, NPC="guard_7")
+    choose(page, "Gruff", "Make it the default")
     expect(page.get_by_text("Default", exact=True)).to_be_visible()
-    assert (game.profiles.resolved("guard/7").prompt, game.profiles.resolved("other").voice) == (HTML, "onyx")
+    assert (game.profiles.resolved("guard_7").prompt, game.profiles.resolved("other").voice) == (HTML, "onyx")
     assert library.worlds() == []
     studio.audit("game-profiles")
 
@@ -184,27 +184,27 @@ def test_a_game_is_set_up_before_its_world_exists_and_its_saves_are_restored(stu
     press(page, "Add the example")
     expect(page.get_by_text("odile", exact=True)).to_be_visible()
     press(page, "New bio")
-    submit(studio, Name="Guard", Id_in_the_game="guard/7", Bio=HTML)
+    submit(studio, Name="Guard", Id_in_the_game="guard_7", Bio=HTML)
     press(page, "Edit Guard")
     submit(studio, Name="Bram")
-    assert game.bios.get("guard/7").text == HTML
+    assert game.bios.get("guard_7").text == HTML
     choose(page, "Bram", "What they know")
     press(page, "New fact")
     submit(studio, Fact="The password is heron.", Title="Password")
-    [fact] = game.facts.list(npc="guard/7").items
+    [fact] = game.facts.list(npc="guard_7").items
     studio.audit("game-facts")
     choose(page, "Password", "Remove…")
     submit(studio, "Remove for good")
     with pytest.raises(storyken.NotFoundError):
         game.facts.get(fact.id)
 
-    game.turn("slot1", {"id": "guard/7", "name": "Bram"}, "Wren", "Hello.")
+    game.turn("slot1", {"id": "guard_7", "name": "Bram"}, "Wren", "Hello.")
     page.get_by_role("link", name="Saves").click()
     press(page, "Checkpoints of slot1")
     page.get_by_label("New checkpoint").fill("at the gate")
     press(page, "Save")
     press(page, "Restore at the gate")
-    game.turn("slot1", {"id": "guard/7", "name": "Bram"}, "Wren", "Again.")
+    game.turn("slot1", {"id": "guard_7", "name": "Bram"}, "Wren", "Again.")
     press(page, "Restore")
     expect(page.get_by_text("Restored “at the gate”.")).to_be_visible()
     assert library.story("slot1").info().events == 2

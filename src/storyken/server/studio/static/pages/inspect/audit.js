@@ -70,6 +70,6 @@ export function auditView(page, turn, place) {
         checked && card('What the check found', { text: 'When this reply was written.' },
             findings(story, turn.findings) || h('p.muted', turn.error ? 'Nothing, before the turn failed.' : 'Nothing.'),
             turn.draft && [h('div.exact', h('h3.label', 'What the model wrote'), h('p.prose', turn.draft)), mended(turn.reply ?? '')]),
-        card(place.text ? 'Check the reply' : 'Check a draft', { text: `Finds what ${place.character ? turn.character : 'the narration'} gives away or gets wrong, against the story as it is now. Nothing is added to it.` },
+        card(place.text ? 'Check the reply' : 'Check a draft', { text: `Finds what ${place.character ? turn.character : 'the narration'} gives away or gets wrong. Nothing is added to the story.` },
             loaded(() => get(url`/v1/stories/${story.id}/work`, null, signal), ({ model }) => trialDraft(page, place, model))));
 }

@@ -61,7 +61,7 @@ function keptLine({ story }, turn, { kind, id, why, tokens, source }) {
     const passages = kind === 'stretch' && Number(why.match(/\d+/)?.[0]);
     const links = {
         event: () => [eventLink(story.id, id, viewer), passages ? `${count(passages, 'passage')}${passages > 1 ? ' from here' : ''}` : 'See it in the story'],
-        entry: () => [storyLink(story.id, 'world', { tab: 'lore', q: id }), 'See the entry'],
+        entry: () => [storyLink(story.id, 'world', { tab: 'lore', q: source.title ?? source.text.slice(0, 120) }), 'See the entry'],
         claim: () => [storyLink(story.id, 'knowledge', { q: source.text }), 'See who knows it'],
         memory: () => [storyLink(story.id, 'mind', { character: viewer }), 'See their mind'],
     };

@@ -3,6 +3,7 @@
 import { get, post, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { form } from '../../lib/forms.js';
+import { castOptions } from '../../lib/people.js';
 import { linkWith } from '../../lib/routes.js';
 import { failure } from '../../lib/states.js';
 import { clipped } from '../../lib/words.js';
@@ -32,7 +33,7 @@ export async function trialTab(page) {
             error => failure(error, refresh)),
     ]);
     const points = [{ value: '', label: 'Now' }, ...chapters.map(({ last, title }) => ({ value: last, label: `The end of ${clipped(title, 50)}` }))];
-    const viewers = [...characters.map(({ id, name }) => ({ value: id, label: name })), ...VIEWERS];
+    const viewers = [...castOptions(characters), ...VIEWERS];
     const asking = form({
         key: `${story.id}/inspect/trial`, values, action: 'Show the context',
         fields: [

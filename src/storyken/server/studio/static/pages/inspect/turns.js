@@ -2,7 +2,7 @@
 
 import { get, post, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
-import { avatar, tint } from '../../lib/people.js';
+import { avatar, castOptions, tint } from '../../lib/people.js';
 import { currentRoute, eventLink, remember, storyLink } from '../../lib/routes.js';
 import { empty, loaded, notice } from '../../lib/states.js';
 import { badge, button, picker } from '../../lib/widgets.js';
@@ -45,7 +45,7 @@ export function turnsTab({ story, characters, params, signal }) {
             typing = setTimeout(() => search.isConnected && change({ q: search.value }), 250);
         },
     });
-    const people = [{ value: '', label: 'Anyone' }, ...characters.map(({ id, name }) => ({ value: id, label: name }))];
+    const people = [{ value: '', label: 'Anyone' }, ...castOptions(characters)];
     return [h('div.row.toolbar', search, picker('Whose', people, params.character ?? '', character => change({ character }))), list];
 }
 

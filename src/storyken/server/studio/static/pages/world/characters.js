@@ -36,13 +36,14 @@ async function edit(holder, character) {
     const saved = await formDialog({
         title: character ? `Edit ${old.name}` : 'New character', wide: true, key: holder.draftKey('characters', character),
         values: { ...old, ...spine, sheet: character ? Object.entries(old.sheet).map(([title, part]) => ({ title, ...part })) : FIRST_PARTS },
+        fold: { label: 'Spine: what does not change in them', open: true },
         fields: [
             { name: 'name', label: 'Name', required: true, half: true },
             { name: 'pronouns', label: 'Pronouns', placeholder: 'she, he, they…', half: true },
             listField({ name: 'aliases', label: 'Also called', hint: 'Separate names with commas.', half: true }, old.aliases),
             listField({ name: 'groups', label: 'Groups', hint: 'Those that they start in, with commas between.', half: true }, old.groups),
             sheetField(holder),
-            ...SPINE.map(field => ({ ...field, type: 'textarea', rows: 2, half: field.name !== 'desire' })),
+            ...SPINE.map(field => ({ ...field, type: 'textarea', rows: 2, folded: true, half: field.name !== 'desire' })),
         ],
         submit({ name, pronouns, aliases, groups, sheet, ...rest }) {
             const nested = Object.entries({ sheet: sheetChanges(old.sheet, sheet), spine: changes(spine, rest) }).filter(([, some]) => Object.keys(some).length);

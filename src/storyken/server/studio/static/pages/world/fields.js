@@ -65,10 +65,10 @@ export function sheetField(holder) {
             const name = h('input', { type: 'text', value: title, 'aria-label': 'Name of the part', placeholder: 'Such as Past or Secret' });
             const words = h('textarea', { rows: 2, value: text, 'aria-label': 'What it says' });
             const id = newId();
-            const who = audience(holder, known_by, 'Only they', { id });
+            const who = audience(holder, known_by, 'Only this character', { id });
             const read = () => ({ title: name.value.trim(), text: words.value, known_by: who.read() });
             const drop = button('Remove this part', () => { parts.delete(read); row.remove(); edited(); more.focus(); }, { sign: 'trash', bare: true, kind: 'quiet' });
-            const row = h('div.sheet-part', { role: 'group', 'aria-label': title || 'New part' }, h('div.row', name, h('span.picker', h('label', { for: id }, 'Known by'), who.select), drop), who.chosen, words);
+            const row = h('div.sheet-part', { role: 'group', 'aria-label': title || 'New part' }, h('div.row', name, drop), words, h('span.picker', h('label', { for: id }, 'Known by'), who.select), who.chosen);
             parts.add(read);
             list.append(row);
             return name;

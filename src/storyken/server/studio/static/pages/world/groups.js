@@ -26,7 +26,7 @@ async function move(holder, group, joining, quitting) {
 
 async function edit(holder, group) {
     const before = group?.members.map(({ id }) => id) ?? [];
-    const options = holder.characters.map(({ id, name }) => [id, name]);
+    const options = holder.characters.map(({ id }) => [id, holder.nameOf(id)]);
     const saved = await formDialog({
         title: group ? `Members of ${group.name}` : 'New group', key: group ? undefined : holder.draftKey('groups'), values: { members: before },
         text: holder.story ? 'They join or quit now, at the end of the story, so a rewind takes it back. To change where someone starts, edit the character.' : 'Members are in the group as each story starts. A group with no members goes.',

@@ -3,6 +3,7 @@
 import { get, post, remove, url } from '../../lib/api.js';
 import { confirmed } from '../../lib/dialogs.js';
 import { dropDraft } from '../../lib/drafts.js';
+import { castOptions } from '../../lib/people.js';
 import { toast } from '../../lib/widgets.js';
 
 export const FINAL = 'This is final: a world keeps no history, so it cannot be undone.';
@@ -32,7 +33,7 @@ function holder(page, id, path, groups, removing) {
     const names = new Map([
         ['@reader', 'The reader'], ['@narrator', 'The narrator'],
         ...groups.map(({ name }) => [groupKey(name), `${name} (group)`]),
-        ...page.characters.map(character => [character.id, character.name]),
+        ...castOptions(page.characters).map(({ value, label }) => [value, label]),
     ]);
     const draftKey = (kind, part) => `${id}/${kind}/${part?.id ?? 'new'}`;
     return {

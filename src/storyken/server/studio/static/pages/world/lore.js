@@ -4,6 +4,7 @@ import { patch, post, url } from '../../lib/api.js';
 import { controlsMenuItems } from '../../lib/controls.js';
 import { formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
+import { castOptions } from '../../lib/people.js';
 import { navigate, storyLink } from '../../lib/routes.js';
 import { badge, button, toast } from '../../lib/widgets.js';
 import { capital, clipped } from '../../lib/words.js';
@@ -13,12 +14,10 @@ import { changes, knownBy, knownByField, listField } from './fields.js';
 const KINDS = ['lore', 'place', 'backstory', 'scenario', 'intention'].map(value => ({ value, label: capital(value) }));
 const BLANK = { kind: 'lore', title: null, text: '', owner: null, known_by: '', pinned: '', keys: [], secondary_keys: [] };
 
-const people = holder => holder.characters.map(({ id, name }) => ({ value: id, label: name }));
-
 /** A new entry's pin and *known by* are left to the server until chosen, since the safe default depends on its kind and owner. */
 async function edit(holder, entry) {
     const old = entry ?? BLANK;
-    const owners = people(holder);
+    const owners = castOptions(holder.characters);
     if (old.owner && !holder.names.has(old.owner)) owners.push({ value: old.owner, label: holder.nameOf(old.owner) });
     const saved = await formDialog({
         title: entry ? 'Edit the entry' : 'New entry', wide: true, key: holder.draftKey('entries', entry),
@@ -69,7 +68,7 @@ function row(holder, entry) {
 
 export const loreTab = holder => browser({
     label: 'Search the lore by meaning',
-    filters: holder.characters.length ? [{ name: 'known_to', label: holder.story ? 'Now known to' : 'Known to', options: [{ value: '', label: 'Anyone' }, ...people(holder)] }] : [],
+    filters: holder.characters.length ? [{ name: 'known_to', label: holder.story ? 'Now known to' : 'Known to', options: [{ value: '', label: 'Anyone' }, ...castOptions(holder.characters)] }] : [],
     load: ({ search, ...page }) => post(`${holder.path}/entries/search`, { query: search, ...page }, { signal: holder.signal }),
     draw: entries => rows(entries, entry => row(holder, entry)),
     none: { sign: 'globe', title: 'No lore yet', text: 'Write down places, history and secrets. Each reaches only those who know it.' },

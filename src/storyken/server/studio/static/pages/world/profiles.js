@@ -32,7 +32,11 @@ export function npcField(field) {
     return { ...field, control };
 }
 
-const give = (npc, profile) => patch(`${gamePath('npcs', npc)}/profile`, { profile });
+function give(npc, profile) {
+    // The server would answer only that there is no such address.
+    if (npc.includes('/')) throw new Error('An NPC’s id cannot hold a slash.');
+    return patch(`${gamePath('npcs', npc)}/profile`, { profile });
+}
 
 /** With no `npc`, it asks which. */
 export async function assign(npc, profile) {
