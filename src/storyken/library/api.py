@@ -36,6 +36,7 @@ from storyken.library.results import (
 from storyken.library.rewrites.outcome import Rewrite
 from storyken.library.shelf import Shelved
 from storyken.library.story import Story
+from storyken.library.traces.inspecting import Source, Trial
 from storyken.library.traces.results import Trace, TracePage, TraceSummary
 from storyken.library.traits import Trait
 from storyken.library.views import CharacterView
@@ -128,6 +129,7 @@ __all__ = [
     "SetupCheck",
     "SheetPart",
     "Shelved",
+    "Source",
     "Speech",
     "Spine",
     "State",
@@ -141,6 +143,7 @@ __all__ = [
     "TracePage",
     "TraceSummary",
     "Trait",
+    "Trial",
     "Turn",
     "Validation",
     "Voice",
