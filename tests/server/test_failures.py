@@ -1,4 +1,5 @@
 import json
+from collections import defaultdict
 
 import pytest
 from starlette.testclient import TestClient
@@ -96,7 +97,7 @@ def test_no_odd_value_in_any_field_is_a_server_error(call, client, story, model)
         ids["memory"] = call("POST", f"{holder}/memories", id="m", character="Mira", body="I row.")["id"]
     # A rewind goes last, since it takes away the event that other routes name.
     for route in sorted(ROUTES, key=lambda route: route.name == "rewind_story"):
-        path = route.path.format(**ids)
+        path = route.path.format_map(defaultdict(lambda: "Mira", ids))
         fields = getattr(route.types.get("body"), "model_fields", {})
         sound = {name: value for name, value in SOUND_VALUES.items() if name in fields}
         query = getattr(route.types.get("query"), "model_fields", {})
@@ -110,9 +111,7 @@ def test_no_odd_value_in_any_field_is_a_server_error(call, client, story, model)
 def test_an_id_that_does_not_exist_is_a_client_error_on_every_route(client, story, key):
     for route in ROUTES:
         for story_id in {key, "s"} if route.path.count("{") > 1 else {key} if "{" in route.path else ():
-            path = route.path.format(
-                story=story_id, world=key, event=key, checkpoint=key, key=key, memory=key, character=key
-            )
+            path = route.path.format_map(defaultdict(lambda: key, story=story_id))
             reply = client.request(route.method, path)
             assert reply.status_code in (404, 413, 422), (route.name, reply.text)
             assert len(reply.content) < 500
