@@ -35,3 +35,23 @@ class ModelError(StorykenError):
     def __init__(self, message: str, *, passing: bool = False) -> None:
         super().__init__(message)
         self.passing = passing  # the server was down, busy or slow, so the same request may work later
+
+
+class GameConflictError(ConflictError):
+    """`code` is the game protocol's: `stale`, `duplicate_request`, `action_not_returned` or `already_reported`."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class SchemaTooNewError(StorageError):
+    """A newer storyken has migrated the database since this one opened it."""
+
+
+class BadAudioError(InvalidInputError):
+    """The bytes are not a WAV file with sound in it."""
+
+
+class AudioOffError(ModelError):
+    """No server is set up for speech, or for transcription."""

@@ -1,8 +1,21 @@
 """The tables as they are now. A change here needs a migration, and `REVISION` moves with it."""
 
-from sqlalchemy import BigInteger, Column, Float, ForeignKey, Index, Integer, LargeBinary, MetaData, String, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+)
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -155,4 +168,66 @@ failures = Table(
     Column("error", Text, nullable=False),
     Column("attempts", Integer, nullable=False),
     Column("again", Float),
+)
+
+# What is set up through the API and belongs to no story, such as the game's options and profiles. Never a key.
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("kind", String, primary_key=True),
+    Column("key", String, primary_key=True),
+    Column("body", Text, nullable=False),
+)
+
+# Raised by each turn, cancel and restore. It is outside the log, because a restore must not take it back.
+generations = Table(
+    "generations",
+    metadata,
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), primary_key=True),
+    Column("npc", String, primary_key=True),
+    Column("generation", BigInteger, nullable=False),
+)
+
+# The turns and events of games, by the client's id. They hold no words of a story.
+requests = Table(
+    "requests",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), nullable=False),
+    Column("npc", String),
+    Column("generation", BigInteger),  # null for an event with no reply
+    Column("done", Boolean, nullable=False),
+    Column("actions", Text),
+    Column("report", String),  # a fingerprint of what the game said became of them
+    Index("requests_by_story", "story"),
+)
+
+# `world` is the one that the story followed then, and `quoted` lists the ids of all that the trace quotes.
+traces = Table(
+    "traces",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("story", String, ForeignKey("stories.id", ondelete="CASCADE"), nullable=False),
+    Column("world", String, ForeignKey("worlds.id", ondelete="CASCADE")),
+    Column("id", String, nullable=False),
+    Column("interface", String, nullable=False),
+    Column("character", String),
+    Column("character_id", String),
+    Column("failed", Boolean, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("events", Text, nullable=False),
+    Column("quoted", Text, nullable=False),
+    Column("summary", Text, nullable=False),
+    Column("results", Text),
+    Column("words", Text, nullable=False),
+    Column("body", Text, nullable=False),
+    Index("traces_by_story", "story", "number", "size"),
+)
+
+# How many parts each world has lost, so that a trace begun before a removal is not written after it.
+removals = Table(
+    "removals",
+    metadata,
+    Column("world", String, ForeignKey("worlds.id", ondelete="CASCADE"), primary_key=True),
+    Column("count", BigInteger, nullable=False),
 )

@@ -40,7 +40,7 @@ class Outcome(NamedTuple):
 
 def seal(memory: Memory) -> str:
     """Tells whether a note was changed, even if the story has moved on since it was written."""
-    return fingerprint(memory.model_dump_json(exclude={"character"}, exclude_defaults=True))
+    return fingerprint(memory.model_dump_json(exclude={"character", "basis"}, exclude_defaults=True))
 
 
 @dataclass
@@ -82,7 +82,7 @@ class Merger:
         untouched = is_learned and note.raw("learned") == seal(memory)
         at_home = holdings.story is not None and note.raw("story") == holdings.story
         if kept := holdings.memories.get(memory.id):
-            old = kept.memory
+            old, memory = kept.memory, memory.model_copy(update={"basis": kept.memory.basis})
             if old.character != memory.character:
                 raise ConflictError("its id is that of another character's memory. Remove the `id` to make a new one")
             if untouched or memory == old:

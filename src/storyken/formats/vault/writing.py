@@ -45,7 +45,7 @@ def pages(holdings: Holdings, people: Collection[str]) -> Iterator[Page]:
     folders = {person: namer.free(_safe(name)) for person, name in roster.names.items()}
     for kept in holdings.memories.values():
         memory, person = kept.memory, kept.memory.character
-        if person in people and memory.status != "removed":
+        if person in people and memory.status not in ("removed", "rejected") and memory.kind != "summary":
             order[person] += 1
             called = roster.names[person] if roster.exactly(roster.names[person]) == [person] else person
             name = _safe(memory.title or " ".join(memory.body.split()[:_NAME_WORDS]))
@@ -62,7 +62,7 @@ def zipped(written: Iterable[Page]) -> bytes:
 
 def _note(kept: Kept, character: str, order: int, story: str | None) -> bytes:
     memory, body = kept.memory, markup.tidy(kept.memory.body)
-    fields = memory.model_dump(mode="json", exclude_defaults=True, exclude={"id", "character", "body"})
+    fields = memory.model_dump(mode="json", exclude_defaults=True, exclude={"id", "character", "body", "basis"})
     for name, value in fields.items():
         if name != "evidence" and not isinstance(value, int):
             fields[name] = markup.escaped(value) if isinstance(value, str) else list(map(markup.escaped, value))
