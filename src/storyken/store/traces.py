@@ -1,4 +1,4 @@
-"""The traces of turns. The trigger `traces_forget_part` erases those that quote a part removed from a world."""
+"""The traces of turns."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
-from storyken.store.database import Connection, Database, plain_rows
+from storyken.store.database import Connection, Database, insert_if_absent, plain_rows
 from storyken.store.schema import removals, stories, traces
 
 
@@ -39,6 +39,11 @@ def basis(connection: Connection, story: str) -> Basis | None:
 def listed(ids: Iterable[str]) -> str:
     """A column in which one id can be found by its JSON form."""
     return json.dumps(list(ids), ensure_ascii=False)
+
+
+def _lists(column: sa.Column[str], key: str) -> sa.ColumnElement[bool]:
+    """LIKE would ignore letter case."""
+    return sa.func.replace(column, json.dumps(key, ensure_ascii=False), "") != column
 
 
 def add(connection: Connection, rows: list[Mapping[str, object]]) -> None:
@@ -89,7 +94,7 @@ def summaries(
 
 def latest(connection: Connection, story: str, key: str, by_event: bool) -> Any:
     """The body and the results of the newest trace with this id, or that wrote this event."""
-    fits = sa.func.instr(traces.c.events, json.dumps(key, ensure_ascii=False)) > 0 if by_event else traces.c.id == key
+    fits = _lists(traces.c.events, key) if by_event else traces.c.id == key
     query = sa.select(traces.c.body, traces.c.results).filter_by(story=story).where(fits)
     return connection.execute(query.order_by(_NEWEST_FIRST).limit(1)).first()
 
@@ -98,3 +103,11 @@ def erase(connection: Connection, family: str) -> None:
     """Any trace may hold any part of the story, so all go."""
     of_family = traces.c.story.in_(sa.select(stories.c.id).filter_by(family=family))
     connection.execute(sa.delete(traces).where(of_family))
+
+
+def forget_part(connection: Connection, world: str, quoted: str | None) -> None:
+    """Erase a world's traces that quote this part, or all of them, and have those not yet written discarded."""
+    rows = sa.delete(traces).filter_by(world=world)
+    connection.execute(rows if quoted is None else rows.where(_lists(traces.c.quoted, quoted)))
+    connection.execute(insert_if_absent(removals).values(world=world, count=0))
+    connection.execute(sa.update(removals).filter_by(world=world).values(count=removals.c["count"] + 1))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from storyken.store import traces
 from storyken.store.database import Connection, batches, now, plain_rows
 from storyken.store.schema import world_parts, worlds
 from storyken.story.world import Part, kind_of
@@ -68,6 +69,8 @@ def replace_part(connection: Connection, world: str, part: Part) -> None:
 
 def remove_part(connection: Connection, world: str, part: Part) -> None:
     connection.execute(sa.delete(world_parts).filter_by(world=world, kind=kind_of(part), id=part.id))
+    # A character's name may be anywhere in a trace.
+    traces.forget_part(connection, world, None if kind_of(part) == "character" else part.id)
     _advance(connection, world, 1)
 
 

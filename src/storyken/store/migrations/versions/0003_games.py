@@ -60,15 +60,3 @@ def upgrade() -> None:
         sa.Column("world", sa.String, sa.ForeignKey("worlds.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("count", sa.BigInteger, nullable=False),
     )
-    # A character's name may be anywhere in a trace, so their removal takes all of the world's.
-    op.execute(
-        """
-        CREATE TRIGGER traces_forget_part AFTER DELETE ON world_parts
-        WHEN EXISTS (SELECT 1 FROM worlds WHERE id = OLD.world)
-        BEGIN
-            DELETE FROM traces
-            WHERE world = OLD.world AND (OLD.kind = 'character' OR instr(quoted, json_quote(OLD.id)));
-            INSERT INTO removals VALUES (OLD.world, 1) ON CONFLICT (world) DO UPDATE SET count = count + 1;
-        END
-        """
-    )
