@@ -15,10 +15,10 @@ from storyken.library.engine import Engine
 from storyken.library.lenses import Lens
 from storyken.library.live import LiveStory
 from storyken.library.parts import Holder
-from storyken.recall.held import Held, Origin
+from storyken.recall.held import Held
 from storyken.story.fields import Id, Name, checked
 from storyken.story.learned import LEARNED
-from storyken.story.memory import Evidence, Memory, MemoryKind, Status, Strength
+from storyken.story.memory import Evidence, Memory, MemoryKind, Origin, Status, Strength
 
 MemoryInput = Memory | Mapping[str, Any]
 Standing = Status | Literal["merged", "dormant"]

@@ -12,12 +12,11 @@ from storyken.library.listing import PAGE, Listing, page
 from storyken.library.memories import HeldMemory, Standing, StoryMemories, opening, shown
 from storyken.library.results import StoryEvent
 from storyken.library.work import WorkStatus
-from storyken.recall.held import Origin
 from storyken.recall.index import Progress
 from storyken.story.authoring import new_id
 from storyken.story.events import NARRATION
 from storyken.story.fields import Id, Name, checked
-from storyken.story.memory import Evidence, MemoryKind, Strength
+from storyken.story.memory import Evidence, MemoryKind, Origin, Strength
 from storyken.story.sent import NewEvent
 from storyken.story.traits import describe
 

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from storyken.recall import words
 from storyken.story.columns import Ints, Numbering
-from storyken.story.memory import Memory, Strength
+from storyken.story.memory import Memory, Origin, Strength
 from storyken.story.names import TITLES, fold
 from storyken.story.world import Entry
 
-Origin = Literal["written", "learned", "edited"]
 STRENGTHS: tuple[Strength, ...] = ("clear", "fading", "faded")
 NEVER = 2**60
 

@@ -12,6 +12,7 @@ MemoryKind = Literal[
     "episode", "belief", "relationship", "skill", "fact", "intention", "mood", "forgot", "diary", "summary"
 ]
 Strength = Literal["clear", "fading", "faded"]
+Origin = Literal["written", "learned", "edited"]
 Status = Literal["active", "done", "dropped", "superseded", "removed", "rejected"]
 Importance = Annotated[int, Field(ge=1, le=5)]
 Intensity = Annotated[int, Field(ge=0, le=3)]

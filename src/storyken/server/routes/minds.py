@@ -13,11 +13,10 @@ from storyken.library.results import StoryEvent
 from storyken.library.story import Story
 from storyken.library.traits import Trait
 from storyken.library.work import WorkStatus
-from storyken.recall.held import Origin
 from storyken.server.routes.stories import AsOf
 from storyken.server.routing import STORY, Fields, Topic
 from storyken.story.fields import Name, Names, Text
-from storyken.story.memory import MemoryKind, Strength
+from storyken.story.memory import MemoryKind, Origin, Strength
 
 topic = Topic("Minds")
 
