@@ -21,7 +21,9 @@ def test_findings_come_beside_the_text_and_lint_runs_once_for_each_change(studio
     press(page, "Next finding")
     expect(page.locator("mark")).to_have_text("his brown eyes")
     expect(page.get_by_text(HTML)).to_be_visible()
-    page.reload()
+    page.get_by_role("link", name="States").click()
+    expect(page.get_by_role("heading", name="By chapter")).to_be_visible()
+    page.go_back()
     page.get_by_text("Evidence").click()
     expect(page.get_by_text("Tavish's eye colour is green.")).to_be_visible()
     assert len(waiting) == 1

@@ -86,7 +86,7 @@ def test_lore_is_searched_paged_and_edited_without_losing_what_the_form_does_not
     page = studio.open("world", example, tab="lore")
     studio.audit("world-lore")
     press(page, "Next")
-    expect(page.get_by_text("25–37 of 37")).to_be_visible()
+    expect(page.get_by_text("25 to 37 of 37")).to_be_visible()
     page.get_by_role("searchbox").fill("bell")
     press(page, "Edit The bell")
     page.get_by_label("Known by").select_option("some")

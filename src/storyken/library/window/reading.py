@@ -39,6 +39,7 @@ def window(engine: Engine, story: str, viewer: str | None, where: Where, limit: 
             unfinished=len(unfinished),
             first_unfinished=timeline.events[unfinished[0]].id if unfinished else None,
             cast=[character.name for character in live.cast.characters.values()],
+            cast_ids=[character.id for character in live.cast.characters.values()],
             revision=live.current.revision,
             version=fingerprint(repr(live.current)),
             source="chat" if options.chat else "game" if options.world == GAME and options.follow else None,

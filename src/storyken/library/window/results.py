@@ -65,7 +65,7 @@ class Window:
     """`events` counts the whole story's, and `unfinished` its passages of which someone lacks a view.
 
     `version` changes with the story and with what models write of it. `source` is the kind of client that it mirrors,
-    and `models` are the roles that have a chat model.
+    and `models` are the roles that have a chat model. `cast_ids` go with `cast`, and tell namesakes apart.
     """
 
     rows: list[WindowRow]
@@ -74,6 +74,7 @@ class Window:
     unfinished: int
     first_unfinished: str | None
     cast: list[str]
+    cast_ids: list[str]
     revision: int
     version: str
     source: Literal["chat", "game"] | None

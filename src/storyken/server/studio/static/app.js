@@ -1,6 +1,6 @@
 // Signs in, and shows the page that the address names.
 
-import { get, signIn, url, whenSignedOut } from './lib/api.js';
+import { get, signIn, unreachable, url, whenSignedOut } from './lib/api.js';
 import { h, stylesheet } from './lib/dom.js';
 import { setCast } from './lib/people.js';
 import { currentRoute, onNavigation } from './lib/routes.js';
@@ -22,7 +22,9 @@ async function build(route, signal) {
     const known = (route.story ? STORY_PAGES : LIBRARY_PAGES).find(page => page.name === route.page);
     if (!known) return { view: empty({ title: 'There is no such page', action: h('a.button', { href: '#/' }, 'Go to your stories') }) };
     const folder = `studio/pages/${known.folder ?? known.name}`;
-    const [module, held] = await Promise.all([import(`../${folder}/page.js`), route.story ? storyOf(route.story) : {}, stylesheet(`${folder}/page.css`)]);
+    // A browser never asks again for a module that failed, so the sheet first shows that the server is there.
+    const code = stylesheet(`${folder}/page.css`).then(there => (there ? import(`../${folder}/page.js`) : Promise.reject(unreachable())));
+    const [module, held] = await Promise.all([code, route.story ? storyOf(route.story) : {}]);
     return { known, story: held.story, view: await module.default({ ...route, ...held, signal, refresh: show }) };
 }
 

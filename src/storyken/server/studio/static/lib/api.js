@@ -2,12 +2,15 @@
 
 import { h } from './dom.js';
 
-export class ApiError extends Error {
+class ApiError extends Error {
     constructor(message, type, status) {
         super(message);
         Object.assign(this, { type, status });
     }
 }
+
+export const unreachable = () => new ApiError('The server cannot be reached. Is storyken serve still running?', 'unreachable', 0);
+const lost = error => Promise.reject(error.name === 'AbortError' ? error : unreachable());
 
 let signedOut = () => {};
 export const whenSignedOut = handler => { signedOut = handler; };
@@ -32,14 +35,8 @@ export const queryString = query => {
 /** `body` is sent as JSON unless it is a file or form data. Fails with an ApiError whose message can be shown. */
 export async function request(method, path, { query, body, signal } = {}) {
     const raw = body === undefined || body instanceof Blob || body instanceof FormData;
-    let response;
-    try {
-        const headers = { 'X-Storyken-Key': localStorage.getItem('key') ?? '' };
-        response = await fetch(`.${path}${queryString(query)}`, { method, headers, signal, body: raw ? body : JSON.stringify(body) });
-    } catch (error) {
-        if (error.name === 'AbortError') throw error;
-        throw new ApiError('The server cannot be reached. Is storyken serve still running?', 'unreachable', 0);
-    }
+    const headers = { 'X-Storyken-Key': localStorage.getItem('key') ?? '' };
+    const response = await fetch(`.${path}${queryString(query)}`, { method, headers, signal, body: raw ? body : JSON.stringify(body) }).catch(lost);
     if (response.ok) return response;
     if (response.status === 401) signedOut();
     const { error } = await response.json().catch(() => ({}));
@@ -59,7 +56,7 @@ export const remove = (path, query) => json(request('DELETE', path, { query }));
 export async function* events(path, body, signal) {
     const reader = (await request('POST', path, { body, signal })).body.pipeThrough(new TextDecoderStream()).getReader();
     let held = '';
-    for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+    for (let piece = await reader.read().catch(lost); !piece.done; piece = await reader.read().catch(lost)) {
         const blocks = (held + piece.value).split('\n\n');
         held = blocks.pop();
         for (const block of blocks) {

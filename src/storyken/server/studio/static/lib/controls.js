@@ -4,6 +4,7 @@ import { post, remove, url } from './api.js';
 import { release } from './claims.js';
 import { formDialog } from './dialogs.js';
 import { h } from './dom.js';
+import { nameOptions } from './people.js';
 import { peopleField } from './whom.js';
 import { toast } from './widgets.js';
 import { clipped, listed } from './words.js';
@@ -37,7 +38,7 @@ export async function control(kind, { story, characters, event, events = event &
     const words = text ?? entry?.text ?? event?.text ?? '';
     const subject = entry ? { entry: entry.id ?? entry } : tells ? {} : { events };
     const shown = () => ({ element: h('blockquote.quote', clipped(words, 280)), group: true, read: () => null });
-    const tellers = [{ value: '', label: 'Nobody in particular' }, ...characters.map(({ name }) => name)];
+    const tellers = [{ value: '', label: 'Nobody in particular' }, ...nameOptions(characters)];
     const added = await formDialog({
         title: label, text: explained, action: label,
         key: tells && !entry ? `${story.id}/disclose/${event?.id ?? event ?? clipped(words, 40)}` : undefined,

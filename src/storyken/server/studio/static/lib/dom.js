@@ -31,8 +31,12 @@ let serial = 0;
 export const newId = () => `e${++serial}`;
 
 const sheets = new Map();
-/** Settles once the sheet applies, so that a page never shows unstyled. */
+/** Gives true once the sheet applies, so that a page never shows unstyled. One that failed is asked for again next time. */
 export function stylesheet(href) {
-    if (!sheets.has(href)) sheets.set(href, new Promise(done => document.head.append(h('link', { rel: 'stylesheet', href, onload: done, onerror: done }))));
+    if (!sheets.has(href)) sheets.set(href, new Promise(done => document.head.append(h('link', { rel: 'stylesheet', href, onload: () => done(true), onerror({ target }) {
+        sheets.delete(href);
+        target.remove();
+        done(false);
+    } }))));
     return sheets.get(href);
 }

@@ -27,7 +27,15 @@ export function keeping(key, field) {
     return field;
 }
 
+const SHORTEST_TELLING = 12; // fewer letters than this may be anyone's words
+
 /** Keys start with their story's or world's id, so that its drafts can go when it does. */
-export function dropDraftsOf(id) {
-    for (const key of Object.keys(localStorage)) if (key.startsWith(name(`${id}/`))) localStorage.removeItem(key);
+export function dropDraftsOf(id, fits = () => true) {
+    for (const [key, value] of Object.entries(localStorage)) if (key.startsWith(name(`${id}/`)) && fits(key, value)) localStorage.removeItem(key);
+}
+
+/** After a purge: those that are about the event, or that quote a sentence of it, as a rewrite's prompt may. */
+export function dropDraftsAbout(story, { id, text }) {
+    const sentences = [text, ...text.split(/[.!?…。\n"“”*]+/)].map(part => JSON.stringify(part.trim()).slice(1, -1)).filter(part => part.length >= SHORTEST_TELLING);
+    dropDraftsOf(story, (key, value) => `${key}/`.includes(`/${id}/`) || sentences.some(part => key.includes(part) || value.includes(part)));
 }

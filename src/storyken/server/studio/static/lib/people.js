@@ -22,5 +22,8 @@ export const personChip = (name, ...more) => h('span.chip.person', tint(name), n
 /** Options for a select, by id. A game may have many who are all called Guard, so those show their id too. */
 export function castOptions(characters) {
     const namesakes = Map.groupBy(characters, ({ name }) => name);
-    return characters.map(({ id, name }) => ({ value: id, label: namesakes.get(name).length > 1 ? `${name} (${id})` : name }));
+    return characters.map(({ id, name }) => ({ value: id, label: namesakes.get(name).length > 1 ? `${name} (${id})` : name, name }));
 }
+
+/** The same, by name wherever that is enough, so that it reads well in an address or a message. */
+export const nameOptions = characters => castOptions(characters).map(option => (option.label === option.name ? { ...option, value: option.name } : option));

@@ -1,6 +1,7 @@
 // A form field for choosing characters and groups, which can be searched when the cast is large.
 
 import { fill, h } from './dom.js';
+import { nameOptions } from './people.js';
 import { count } from './words.js';
 
 const MOST_SHOWN = 16;
@@ -12,7 +13,7 @@ export const groupAsWritten = (story, group) => `#${Object.keys(story.groups).fi
 export function peopleField({ story, characters, first = [], groups = true, ...field }) {
     const known = [
         ...first,
-        ...characters.map(({ name }) => ({ value: name, label: name })),
+        ...nameOptions(characters),
         ...(groups ? Object.keys(story.groups).map(name => ({ value: `#${name}`, label: `${name} (group)` })) : []),
     ];
     function control(_, written = []) {

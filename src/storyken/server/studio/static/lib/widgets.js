@@ -13,7 +13,7 @@ export function toast(text, { error = false, undo, undoLabel = 'Undo' } = {}) {
         undo && button(undoLabel, async () => { await undo(); close(); }, { kind: 'quiet small' }),
         button('Close', close, { sign: 'close', bare: true, kind: 'quiet small' }));
     // An earlier Undo would no longer undo what it says.
-    [...toasts.children].filter((old, at, all) => !old.matches('.error') || at < all.length - 1).forEach(old => old.remove());
+    [...toasts.children].filter((old, at, all) => !old.matches('.error') || old.textContent === note.textContent || at < all.length - 1).forEach(old => old.remove());
     toasts.append(note);
     if (!error) setTimeout(close, undo ? 10_000 : 4000);
 }
@@ -41,6 +41,13 @@ export function button(label, work, { kind, sign, bare = false, ...attributes } 
     const control = h('button.button', { type: 'button', class: [kind, bare && 'bare'], onclick: work && onclick, ...named, ...attributes }, sign && icon(sign), !bare && label);
     return control;
 }
+
+export const copyButton = (label, text, options) => button(label, async () => {
+    // Browsers offer the clipboard only on this machine or over https.
+    if (!navigator.clipboard) return toast('This browser allows no copying from this address. Select the text instead.', { error: true });
+    await navigator.clipboard.writeText(text);
+    return toast('Copied.');
+}, { kind: 'small', ...options });
 
 /** Floats `content` by a control until Escape or a click elsewhere. Returns a function that closes it. */
 export function popover(anchor, content, label) {

@@ -1,6 +1,8 @@
 // Numbers and times, in words.
 
-export const count = (number, one, many = `${one}s`) => `${number.toLocaleString('en')} ${number === 1 ? one : many}`;
+export const number = value => value.toLocaleString('en');
+
+export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
 
 export const listed = names => new Intl.ListFormat('en-GB').format(names);
 

@@ -6,9 +6,8 @@ import { keeping } from '../../lib/drafts.js';
 import { form } from '../../lib/forms.js';
 import { eventLink } from '../../lib/routes.js';
 import { loaded, notice } from '../../lib/states.js';
-import { badge, card } from '../../lib/widgets.js';
+import { badge, card, copyButton } from '../../lib/widgets.js';
 import { capital, clipped, count, listed } from '../../lib/words.js';
-import { copy } from './exact.js';
 import { check, fault } from './wording.js';
 
 const PROOFS = { entry: 'From the lore', sheet: 'From a sheet', memory: 'From a memory', claim: 'From the ledger', state: 'From the ledger', setting: 'From the story’s setting' };
@@ -22,7 +21,7 @@ const finding = (story, { type, character, quote, why, evidence, severity, delib
 
 const findings = (story, found) => found.length > 0 && h('ul.rows', found.map(one => finding(story, one)));
 
-const mended = text => h('div.exact', h('div.row.spread', h('h3.label', 'Mended'), text && copy('Copy the mended text', text)),
+const mended = text => h('div.exact', h('div.row.spread', h('h3.label', 'Mended'), text && copyButton('Copy the mended text', text)),
     text ? h('p.prose', text) : h('p.muted', 'Nothing is left once the errors are taken out.'));
 
 function verdict(story, draft, audit) {

@@ -3,12 +3,13 @@
 import { get, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
+import { setUpModel } from '../../lib/model.js';
 import { linkWith } from '../../lib/routes.js';
 import { empty, notice } from '../../lib/states.js';
 import { badge, card, scroller } from '../../lib/widgets.js';
-import { ago, count, dollars } from '../../lib/words.js';
+import { ago, count, dollars, number } from '../../lib/words.js';
 import { block } from './exact.js';
-import { number, purpose, time } from './wording.js';
+import { purpose, time } from './wording.js';
 
 const FEW = 20;
 const MOST = 200; // no more than these keep their prompts
@@ -42,7 +43,7 @@ export async function callsTab({ story, params, signal }) {
     const limit = Math.min(MOST, Math.max(FEW, Math.trunc(params.calls) || 0));
     const [cost, { calls }, { model }] = await Promise.all([get(`${path}/cost`, null, signal), get(`${path}/calls`, { limit }, signal), get(`${path}/work`, null, signal)]);
     if (!cost.total.calls) {
-        const action = !model && h('a.button', { href: '#/settings' }, 'Set up a model');
+        const action = !model && setUpModel();
         return h('div.card', empty({ sign: 'plug', title: 'No model calls yet', text: 'Each request that this story makes is listed here, with its prompt, tokens and cost.', action }));
     }
     const more = cost.total.calls > limit && limit < MOST && h('a.button.small#more-calls', { href: linkWith({ calls: limit + 2 * FEW }) }, 'Show older requests');

@@ -3,27 +3,19 @@
 import { post, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
+import { someOf } from '../../lib/lists.js';
 import { eventLink, storyLink } from '../../lib/routes.js';
 import { empty, loaded } from '../../lib/states.js';
-import { button, card } from '../../lib/widgets.js';
-import { capital, clipped, count } from '../../lib/words.js';
-import { number, reason, SECTIONS, untagged } from './wording.js';
+import { card } from '../../lib/widgets.js';
+import { capital, clipped, count, number } from '../../lib/words.js';
+import { reason, SECTIONS, untagged } from './wording.js';
 
 const OF_EVENTS = new Set(['moment', 'line', 'narration', 'scene', 'time', 'enter', 'leave', 'note', 'disclose', 'bridge']);
 const SAME_EACH_TURN = new Set(['rules', 'you', 'always', 'people']);
 const MOST_SOURCES = 1000;
 const sum = lines => lines.reduce((total, line) => total + (line.tokens ?? 0), 0);
 
-/** The first few, and a button for the rest. */
-function some(items, most, draw) {
-    const list = h('ul.lines', items.slice(0, most).map(draw));
-    const more = items.length > most && button(`Show ${number(items.length - most)} more`, () => {
-        list.append(...items.slice(most).map(draw));
-        Object.assign(list.children[most], { tabIndex: -1 }).focus();
-        more.remove();
-    }, { kind: 'quiet small' });
-    return [list, more];
-}
+const some = (items, first, draw) => someOf(h('ul.lines'), items, draw, { first });
 
 function included({ story }, turn) {
     const sections = [...Map.groupBy(turn.retrieved, line => line.section)].map(([name, lines]) => {

@@ -2,14 +2,15 @@
 
 import { get, post, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
+import { searchBox } from '../../lib/lists.js';
 import { avatar, castOptions, tint } from '../../lib/people.js';
 import { currentRoute, eventLink, remember, storyLink } from '../../lib/routes.js';
 import { empty, loaded, notice } from '../../lib/states.js';
 import { badge, button, picker } from '../../lib/widgets.js';
-import { ago, clipped, count, dollars } from '../../lib/words.js';
+import { ago, clipped, count, dollars, number } from '../../lib/words.js';
 import { trial } from './trial.js';
 import { views } from './views.js';
-import { number, source, time } from './wording.js';
+import { source, time } from './wording.js';
 
 const PAGE = 20;
 const whose = turn => (turn.character ?? 'Nobody').replace(/^@?(narrator|reader|author)$/, 'The $1');
@@ -36,15 +37,7 @@ export function turnsTab({ story, characters, params, signal }) {
         (before || next) && h('div.row', button('Newest', () => change({}), { id: 'newest', kind: 'small', disabled: !before }), button('Older', () => change({ before: next }), { id: 'older', kind: 'small', disabled: !next })),
         h('div.card', traces.length ? h('ul.rows', traces.map(turn => summary(story, turn))) : empty(narrowed ? { sign: 'search', title: 'No turn fits that' } : none)),
     ]);
-    let typing;
-    const search = h('input', {
-        type: 'search', 'aria-label': 'Search the turns', placeholder: 'Search the turns', value: params.q ?? '', maxlength: 100,
-        oninput() {
-            clearTimeout(typing);
-            list.setAttribute('aria-busy', 'true');
-            typing = setTimeout(() => search.isConnected && change({ q: search.value }), 250);
-        },
-    });
+    const search = searchBox('Search the turns', list, q => change({ q }), { value: params.q, maxlength: 100 });
     const people = [{ value: '', label: 'Anyone' }, ...castOptions(characters)];
     return [h('div.row.toolbar', search, picker('Whose', people, params.character ?? '', character => change({ character }))), list];
 }

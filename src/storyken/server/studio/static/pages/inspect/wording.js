@@ -36,5 +36,4 @@ export const purpose = named({
     create: 'Creating characters', place: 'Placing people', diary: 'Diaries', propose: 'Proposing facts', decide: 'Choosing who answers', rewrite: 'Rewrites', forget: 'Forgetting',
 });
 
-export const number = value => value.toLocaleString('en');
 export const time = seconds => (seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`);

@@ -4,14 +4,13 @@ import { control } from '../../lib/controls.js';
 import { h } from '../../lib/dom.js';
 import { dropDraft, keeping } from '../../lib/drafts.js';
 import { icon } from '../../lib/icons.js';
+import { someOf } from '../../lib/lists.js';
 import { avatar, tint } from '../../lib/people.js';
 import { eventLink, linkWith, navigate, storyLink } from '../../lib/routes.js';
 import { empty, failure, notice } from '../../lib/states.js';
 import { button, card, menu } from '../../lib/widgets.js';
 import { clipped, count } from '../../lib/words.js';
 import { howKnown } from './telling.js';
-
-const AT_FIRST = 8, MORE = 50;
 
 export function askForm({ story, params, refresh }) {
     const key = `${story.id}/who-knows`;
@@ -45,16 +44,7 @@ export function answerCard(page, answer, located) {
             h('small', 'This is a search for the nearest words, so read the quotes.'))));
 }
 
-function some(items, row) {
-    const list = h('ul.people', items.slice(0, AT_FIRST).map(row));
-    const more = button('Show more', () => {
-        const added = items.slice(list.children.length, list.children.length + MORE).map(row);
-        list.append(...added);
-        added[0].querySelector('a, button')?.focus();
-        more.hidden = list.children.length === items.length;
-    }, { kind: 'small' });
-    return [list, items.length > AT_FIRST && h('div', more)];
-}
+const some = (items, row) => someOf(h('ul.people'), items, row, { first: 8, more: 50 });
 
 function knowerRow(page, knower, place) {
     const { story } = page, { character, since, quotes } = knower;
@@ -67,8 +57,8 @@ function knowerRow(page, knower, place) {
 
 function quoted(story, character, { text, event, entry, sheet, memory }) {
     const [href, source] = event ? [eventLink(story.id, event, character)]
-        : memory ? [storyLink(story.id, 'mind', { character }), 'a memory']
-            : entry || sheet ? [storyLink(story.id, 'world'), entry ? 'lore' : `${sheet}’s sheet`]
+        : memory ? [storyLink(story.id, 'mind', { character, tab: 'memories' }), 'a memory']
+            : entry || sheet ? [storyLink(story.id, 'world', entry ? { tab: 'lore', q: text.slice(0, 120) } : { q: sheet }), entry ? 'lore' : `${sheet}’s sheet`]
                 : [claimLink(text), 'a claim that you gave them'];
     return h('p.evidence', h('a', { href }, event ? `“${clipped(text, 240)}”` : clipped(text, 240)), source && h('small', ` from ${source}`));
 }

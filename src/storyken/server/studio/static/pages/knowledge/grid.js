@@ -2,6 +2,7 @@
 
 import { CLAIM_KINDS, CLAIM_STATUSES, claimDialog, removeClaim } from '../../lib/claims.js';
 import { h } from '../../lib/dom.js';
+import { pager } from '../../lib/lists.js';
 import { tint } from '../../lib/people.js';
 import { eventLink, linkWith, navigate } from '../../lib/routes.js';
 import { empty, failure, notice } from '../../lib/states.js';
@@ -30,7 +31,7 @@ export function gridCard(page, grid) {
         grid.rows.length
             ? scroller('Claims and who knows them', h('table', h('thead', head), h('tbody', { onkeydown: step }, grid.rows.map(claim => row(page, grid, claim)))))
             : empty({ sign: 'search', title: 'No claim matches', action: reset('Show all claims') }),
-        grid.total > ROWS && grid.rows.length > 0 && pager(pageOf(params), grid.total));
+        grid.rows.length > 0 && pager({ offset: (pageOf(params) - 1) * ROWS, limit: ROWS, total: grid.total }, to => navigate(linkWith({ page: to ? to / ROWS + 1 : null }))));
 }
 
 function momentPicker(params, parts) {
@@ -65,12 +66,6 @@ function row(page, { people }, claim) {
     return h('tr', h('th', { scope: 'row' }, h('div.claim', h('p', clipped(claim.text, 300), ' ', marks), menu(`More for “${clipped(claim.text, 60)}”`, items, options))),
         h('td', cellButton(page, claim, null, claim.reader)),
         claim.cells.map((cell, at) => h('td', tint(people[at]), cellButton(page, claim, people[at], cell))));
-}
-
-function pager(at, total) {
-    const turn = (label, to, possible) => button(label, () => navigate(linkWith({ page: to > 1 ? to : null })), { kind: 'small', id: `claims-${label}`, disabled: !possible });
-    return h('div.row.spread', h('small', `${((at - 1) * ROWS + 1).toLocaleString('en')} to ${Math.min(total, at * ROWS).toLocaleString('en')} of ${total.toLocaleString('en')}`),
-        h('div.row', turn('Previous', at - 1, at > 1), turn('Next', at + 1, at * ROWS < total)));
 }
 
 function step(event) {

@@ -3,6 +3,7 @@
 import { post, url } from '../../lib/api.js';
 import { formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
+import { nameOptions } from '../../lib/people.js';
 import { linkWith, navigate } from '../../lib/routes.js';
 import { peopleField } from '../../lib/whom.js';
 import { button, pageHeader } from '../../lib/widgets.js';
@@ -15,7 +16,7 @@ const MOST_PEOPLE = 40;
 
 export default async function knowledge({ story, characters, params, signal, refresh }) {
     const ids = params.show?.split('/') ?? []; // no id holds a slash
-    const chosen = characters.filter(({ id }) => ids.includes(id)).slice(0, MOST_PEOPLE).map(({ name }) => name);
+    const chosen = nameOptions(characters).filter((_, at) => ids.includes(characters[at].id)).slice(0, MOST_PEOPLE).map(({ value }) => value);
     const ask = (route, body) => post(`${url`/v1/stories/${story.id}`}/${route}`, body, { signal });
     const page = { story, characters, params, refresh, ask, people: chosen.length ? chosen : null };
 
@@ -38,13 +39,14 @@ export default async function knowledge({ story, characters, params, signal, ref
 }
 
 async function chooseWhom({ story, characters }, shown) {
+    const options = nameOptions(characters);
     const chosen = await formDialog({
         title: 'Whom to show', text: 'In the timeline and the grid. With nobody chosen, it is those who are there most.', action: 'Show them',
-        values: { people: shown }, fields: [peopleField({ name: 'people', label: 'Characters', story, characters, groups: false })],
+        values: { people: shown.filter(name => options.some(({ value }) => value === name)) }, fields: [peopleField({ name: 'people', label: 'Characters', story, characters, groups: false })],
         submit({ people }) {
             if (people.length > MOST_PEOPLE) throw new Error(`Choose at most ${MOST_PEOPLE}.`);
             return people;
         },
     });
-    if (chosen) navigate(linkWith({ show: characters.filter(({ name }) => chosen.includes(name)).map(({ id }) => id).join('/') }));
+    if (chosen) navigate(linkWith({ show: characters.filter((_, at) => chosen.includes(options[at].value)).map(({ id }) => id).join('/') }));
 }

@@ -4,6 +4,7 @@ import { get, patch, post, url } from '../../lib/api.js';
 import { claimDialog } from '../../lib/claims.js';
 import { formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
+import { needsModel } from '../../lib/model.js';
 import { eventLink } from '../../lib/routes.js';
 import { failure } from '../../lib/states.js';
 import { button, card, toast } from '../../lib/widgets.js';
@@ -14,7 +15,7 @@ export function proposeButton({ story, refresh }) {
         const { model } = await get(url`/v1/stories/${story.id}/work`);
         const options = [
             { value: 'rules', label: 'Simple details', hint: 'Such as eye colours and deaths, in English. It needs no model.' },
-            { value: 'model', label: 'Secrets, events and setups too', disabled: !model, hint: model ? `${model} reads the whole story, in one request for about 2,000 words.` : ['This needs a model. ', h('a', { href: '#/settings' }, 'Set one up')] },
+            { value: 'model', label: 'Secrets, events and setups too', disabled: !model, hint: model ? `${model} reads the whole story, in one request for about 2,000 words.` : needsModel('This') },
         ];
         const found = await formDialog({
             title: 'Find claims in the text', text: 'Nothing that is found counts until you approve it.', action: 'Find claims',

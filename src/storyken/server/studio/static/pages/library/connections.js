@@ -1,22 +1,9 @@
 // Where other programs reach this server.
 
 import { h } from '../../lib/dom.js';
-import { button, card, toast } from '../../lib/widgets.js';
+import { card, copyButton } from '../../lib/widgets.js';
 
-function copyable(label, text) {
-    const code = h('code', text);
-    async function copy() {
-        try {
-            await navigator.clipboard.writeText(text);
-            toast('Copied.');
-        } catch {
-            // Over plain HTTP from another machine, a page has no clipboard.
-            getSelection().selectAllChildren(code);
-            toast('It is selected. Copy it with your keyboard.');
-        }
-    }
-    return h('div.copyable', code, button('Copy', copy, { kind: 'quiet small', 'aria-label': `Copy ${label}` }));
-}
+const copyable = (label, text) => h('div.copyable', h('code', text), copyButton('Copy', text, { kind: 'quiet small', 'aria-label': `Copy ${label}` }));
 
 export function connections() {
     const base = new URL('.', location).href;

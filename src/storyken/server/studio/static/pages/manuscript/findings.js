@@ -1,6 +1,7 @@
 // A finding, and its words marked in the prose.
 
 import { h } from '../../lib/dom.js';
+import { styled } from '../../lib/prose.js';
 import { storyLink } from '../../lib/routes.js';
 import { loaded } from '../../lib/states.js';
 import { badge } from '../../lib/widgets.js';
@@ -10,18 +11,6 @@ const TYPES = { contradiction: 'Contradiction', leak: 'Knows too much', anachron
 const SOURCES = { event: 'The text', claim: 'Your ledger', state: 'A state', entry: 'The lore', sheet: 'A character sheet', memory: 'A memory', setting: 'The setting' };
 
 export const kindBadge = finding => badge(TYPES[finding.type] ?? 'Finding', finding.severity);
-
-/** A stretch of the text, in which what stands between asterisks is in italics. */
-function styled(text, from, to) {
-    const within = (start, stop) => text.slice(Math.max(from, start), Math.max(from, Math.min(to, stop)));
-    let at = 0;
-    const pieces = [...text.matchAll(/\*(?=[^\s*])[^*\n]+\*/g)].map(({ index, 0: found }) => {
-        const [before, inside] = [within(at, index), within(index + 1, index + found.length - 1)];
-        at = index + found.length;
-        return [before, inside && h('em', inside)];
-    });
-    return [pieces, within(at, text.length)];
-}
 
 /** The text, with each finding's quote marked. Where two overlap, the second starts where the first ends. */
 export function marked(text, findings) {

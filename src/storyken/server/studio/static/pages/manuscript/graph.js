@@ -4,11 +4,12 @@ import { get, url } from '../../lib/api.js';
 import { claimDialog } from '../../lib/claims.js';
 import { dialog } from '../../lib/dialogs.js';
 import { fill, h } from '../../lib/dom.js';
+import { said } from '../../lib/prose.js';
 import { linkWith, navigate, remember, storyLink } from '../../lib/routes.js';
 import { empty } from '../../lib/states.js';
 import { button, card, scroller } from '../../lib/widgets.js';
 import { drawing } from './drawing.js';
-import { said, textLink } from './places.js';
+import { textLink } from './places.js';
 import { addRelation, sentences } from './relations.js';
 
 const AT_ONCE = 25;

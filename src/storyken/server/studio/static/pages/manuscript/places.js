@@ -2,16 +2,14 @@
 
 import { get, post, url } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
+import { said } from '../../lib/prose.js';
 import { storyLink } from '../../lib/routes.js';
 import { optionsOf, report } from '../../lib/widgets.js';
-import { clipped } from '../../lib/words.js';
 
 const AT_ONCE = 1000;
 
 export const textLink = (story, at) => storyLink(story.id, 'manuscript', { at });
 export const rewriteLink = (story, event) => storyLink(story.id, 'manuscript', { tab: 'rewrite', event });
-export const isPassage = ({ kind }) => kind === 'line' || kind === 'narration';
-export const said = ({ speaker, text }, most = 90) => clipped(speaker ? `${speaker}: ${text}` : text || 'A break in the story', most);
 
 /** An event that has left the story gives the first page. */
 export const pageAt = (story, event, signal) => get(url`/v1/stories/${story.id}/page`, { event }, signal).catch(error => {

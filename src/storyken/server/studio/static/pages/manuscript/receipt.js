@@ -10,7 +10,7 @@ import { capital, count } from '../../lib/words.js';
 import { jobKey, jobOf, settle } from './jobs.js';
 import { linesField } from './lines.js';
 
-export const viewpointOf = receipt => (receipt.viewpoint === '@narrator' ? 'the narrator' : receipt.viewpoint);
+const viewpointOf = receipt => (receipt.viewpoint === '@narrator' ? 'the narrator' : receipt.viewpoint);
 
 export const promptText = ({ system, user }) => h('div.prompt', { tabindex: 0, role: 'region', 'aria-label': 'The prompt' },
     h('p.label', 'The request'), h('pre', user), h('p.label', 'What it is told first'), h('pre', system));

@@ -3,9 +3,10 @@
 import { get, post, remove, url } from '../../lib/api.js';
 import { confirmed, formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
+import { said } from '../../lib/prose.js';
 import { badge, button, toast } from '../../lib/widgets.js';
 import { clipped } from '../../lib/words.js';
-import { passageField, said } from './places.js';
+import { passageField } from './places.js';
 
 const VERBS = { caused_by: 'is caused by', true_cause: 'is truly caused by', contradicts: 'contradicts', marks: 'marks', remembers: 'remembers', tells: 'first tells' };
 const KINDS = [

@@ -1,10 +1,10 @@
 // What the model wrote: the diff, its audit, and accepting it.
 
-import { patch, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { form } from '../../lib/forms.js';
 import { navigate } from '../../lib/routes.js';
 import { notice } from '../../lib/states.js';
+import { changeStory } from '../../lib/undo.js';
 import { button, card, picker, toast } from '../../lib/widgets.js';
 import { findingNote } from './findings.js';
 import { call, dropJob, jobOf, keepJob } from './jobs.js';
@@ -21,14 +21,11 @@ export function resultStep({ story, refresh }, passage, { results, chosen }, aga
 
     async function accept({ text }) {
         const job = jobOf(story, event);
-        const { warnings } = await call(story, 'accept', { rewrite, text });
-        dropJob(story, event);
-        async function undo() {
-            await patch(url`/v1/stories/${story.id}/events/${event}`, { text: result.original });
+        await changeStory(story, 'The passage is rewritten.', () => call(story, 'accept', { rewrite, text }), () => {
             keepJob(story, event, job);
-            await refresh();
-        }
-        toast(['The passage is rewritten.', ...warnings].join(' '), { undo });
+            return refresh();
+        });
+        dropJob(story, event);
         navigate(textLink(story, event));
     }
     const editor = form({

@@ -4,17 +4,19 @@ import { get, url } from '../../lib/api.js';
 import { confirmed } from '../../lib/dialogs.js';
 import { fill, h } from '../../lib/dom.js';
 import { form } from '../../lib/forms.js';
+import { setUpModel } from '../../lib/model.js';
 import { tint } from '../../lib/people.js';
+import { isPassage, said } from '../../lib/prose.js';
 import { navigate } from '../../lib/routes.js';
 import { empty, notice } from '../../lib/states.js';
 import { badge, button, card, report } from '../../lib/widgets.js';
 import { beingWritten, dropJob, generate, jobKey, jobOf, keepJob, prepare, renew, unfinished } from './jobs.js';
-import { excerpts, isPassage, passageField, rewriteLink, said, textLink } from './places.js';
+import { excerpts, passageField, rewriteLink, textLink } from './places.js';
 import { promptText, receiptStep } from './receipt.js';
 import { resultStep } from './result.js';
 
 const STEPS = { ask: 'Ask', receipt: 'Receipt', approved: 'Send', result: 'Compare' };
-const needsModel = () => notice('info', 'Writing it needs a model. You can read and approve the receipt without one.', h('a.button.small', { href: '#/settings' }, 'Set up a model'));
+const needsModel = () => notice('info', 'Writing it needs a model. You can read and approve the receipt without one.', setUpModel('small'));
 
 function chooser({ story }, model) {
     const started = unfinished(story).map(event => {

@@ -3,10 +3,11 @@
 import { get, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { tint } from '../../lib/people.js';
+import { said } from '../../lib/prose.js';
 import { linkWith, navigate } from '../../lib/routes.js';
 import { empty, loaded } from '../../lib/states.js';
 import { badge, button, card, picker, scroller } from '../../lib/widgets.js';
-import { excerpts, pageAt, said, textLink } from './places.js';
+import { excerpts, pageAt, textLink } from './places.js';
 import { editState, removeState } from './state-form.js';
 
 const LANES = 20;

@@ -1,17 +1,20 @@
 // A chapter of the text, with findings in its margin. The text never waits for them.
 
-import { patch, url } from '../../lib/api.js';
-import { formDialog } from '../../lib/dialogs.js';
+import { get, url } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
+import { someOf } from '../../lib/lists.js';
+import { editDialog } from '../../lib/passages.js';
 import { tint } from '../../lib/people.js';
+import { isPassage, said } from '../../lib/prose.js';
 import { eventLink, navigate, storyLink } from '../../lib/routes.js';
 import { failure, notice } from '../../lib/states.js';
-import { badge, button, menu, picker, toast } from '../../lib/widgets.js';
+import { changeStory } from '../../lib/undo.js';
+import { badge, button, menu, picker } from '../../lib/widgets.js';
 import { count } from '../../lib/words.js';
 import { findingNote, kindBadge, marked } from './findings.js';
 import { measured } from './measured.js';
-import { isPassage, pageAt, rewriteLink, said, textLink } from './places.js';
+import { pageAt, rewriteLink, textLink } from './places.js';
 
 const LISTED = 30;
 const ELSEWHERE = 3;
@@ -21,14 +24,8 @@ let arrived = true;
 addEventListener('hashchange', () => { arrived = true; });
 
 async function edit({ story, refresh }, passage) {
-    const save = text => patch(url`/v1/stories/${story.id}/events/${passage.id}`, { text });
-    const saved = await formDialog({
-        title: 'Edit the passage', wide: true, key: `${story.id}/manuscript/edit/${passage.id}`, values: passage,
-        fields: [{ name: 'text', label: 'Text', type: 'textarea', rows: 9, required: true }], submit: ({ text }) => save(text),
-    });
-    if (!saved) return;
-    toast(['The passage is saved.', ...saved.warnings].join(' '), { undo: () => save(passage.text).then(refresh) });
-    await refresh();
+    const event = await get(url`/v1/stories/${story.id}/events/${passage.id}`);
+    if (await editDialog(story, event, { title: 'Edit the passage' }, run => changeStory(story, 'The passage is saved.', run, refresh))) await refresh();
 }
 
 function passageRow(page, passage, heading) {
@@ -61,19 +58,10 @@ const findingLink = (story, finding) => h('a.finding-link', { href: textLink(sto
 
 /** Every finding of the story, as a way to it. One that shows in no passage is given in full. */
 function index(story, findings) {
-    const list = h('ul.rows');
     const item = finding => h('li', finding.event
         ? findingLink(story, finding)
         : findingNote(story, finding, h('a.button.small', { href: storyLink(story.id, 'manuscript', { tab: 'states' }) }, 'States'), h('a.button.small', { href: storyLink(story.id, 'knowledge') }, 'Knowledge')));
-    const more = button('Show more', () => extend()?.querySelector('a').focus(), { kind: 'small' });
-    function extend() {
-        const items = findings.slice(list.children.length, list.children.length + LISTED).map(item);
-        list.append(...items);
-        more.hidden = list.children.length === findings.length;
-        return items[0];
-    }
-    extend();
-    return h('details.index', h('summary', 'List every finding'), list, more);
+    return h('details.index', h('summary', 'List every finding'), someOf(h('ul.rows'), findings, item, { first: LISTED, more: LISTED }));
 }
 
 export async function textTab(page) {

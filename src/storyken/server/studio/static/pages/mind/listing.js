@@ -2,6 +2,7 @@
 
 import { get } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
+import { pager, searchBox } from '../../lib/lists.js';
 import { remember } from '../../lib/routes.js';
 import { empty, failure } from '../../lib/states.js';
 import { button, optionsOf } from '../../lib/widgets.js';
@@ -16,19 +17,14 @@ export async function listing({ params, signal }, { path, label, filters = [], r
     const fallback = ({ options }) => options[0].value;
     const chosen = filter => (filter.options.some(({ value }) => value === params[filter.name]) ? params[filter.name] : fallback(filter));
     const asked = { query: params.query ?? '', ...Object.fromEntries(filters.map(filter => [filter.name, chosen(filter)])) };
-    let offset = Math.max(0, parseInt(params.offset) || 0), latest = 0, typing;
+    let offset = Math.max(0, parseInt(params.offset) || 0), latest = 0;
 
     const results = h('div.loaded', { tabindex: -1 });
-    const place = h('small', { role: 'status' });
+    const foot = h('div.pager');
     const ask = (name, value) => { asked[name] = value; return turnTo(0); };
-    const search = h('input#mind-search', { type: 'search', 'aria-label': label, placeholder: label, value: asked.query, oninput() {
-        clearTimeout(typing);
-        results.setAttribute('aria-busy', 'true');
-        typing = setTimeout(() => signal.aborted || ask('query', search.value), 200);
-    } });
+    const search = searchBox(label, results, words => ask('query', words), { id: 'mind-search', value: asked.query });
     const selects = filters.map(({ name, label: text, options }) => h('select', { id: `filter-${name}`, 'aria-label': text, value: asked[name], onchange: ({ target }) => ask(name, target.value) }, optionsOf(options)));
     const tools = h('div.tools', search, selects);
-    const pager = h('div.row');
 
     function turnTo(start) {
         offset = start;
@@ -41,13 +37,17 @@ export async function listing({ params, signal }, { path, label, filters = [], r
         search.focus();
         return turnTo(0);
     }
-    const step = (text, start) => button(text, async () => { await turnTo(start); results.focus({ preventScroll: true }); tools.scrollIntoView({ block: 'center' }); }, { kind: 'small', disabled: start === null });
+    async function step(start) {
+        await turnTo(start);
+        results.focus({ preventScroll: true });
+        tools.scrollIntoView({ block: 'center' });
+    }
 
     async function load() {
         const turn = ++latest;
         results.setAttribute('aria-busy', 'true');
         try {
-            const { items, total, next } = await get(path, { ...asked, limit: PAGE, offset }, signal);
+            const { items, total } = await get(path, { ...asked, limit: PAGE, offset }, signal);
             if (turn !== latest) return;
             if (total && !items.length) {
                 offset = Math.floor((total - 1) / PAGE) * PAGE;
@@ -56,8 +56,7 @@ export async function listing({ params, signal }, { path, label, filters = [], r
             const narrowed = Boolean(asked.query) || filters.some(filter => asked[filter.name] !== fallback(filter));
             tools.hidden = !total && !narrowed;
             fill(results, total ? h('ul.rows', items.map(row)) : narrowed ? empty({ sign: 'search', title: 'Nothing matches', action: button('Show everything', clear) }) : nothing);
-            place.textContent = total > PAGE ? `${offset + 1} to ${offset + items.length} of ${total.toLocaleString('en')}` : narrowed && total ? `${total} found` : '';
-            fill(pager, total > PAGE && [step('Previous', offset ? Math.max(0, offset - PAGE) : null), step('Next', next)]);
+            fill(foot, pager({ offset, limit: PAGE, total }, step) || (narrowed && total > 0 && h('small', { role: 'status' }, `${total} found`)));
         } catch (error) {
             if (turn === latest && error.name !== 'AbortError') fill(results, failure(error, load));
         } finally {
@@ -65,7 +64,7 @@ export async function listing({ params, signal }, { path, label, filters = [], r
         }
     }
     await load();
-    return [tools, results, h('div.row.spread.pager', place, pager)];
+    return [tools, results, foot];
 }
 
 /** choices('Any kind', { fact: 'Facts' }) */

@@ -15,8 +15,8 @@ const ORIGINS = { learned: ['spark', 'Learned'], written: ['pen', 'Written'], ed
 const STATUSES = { done: ['Done', 'good'], dropped: ['Dropped'], superseded: ['Replaced by a newer fact'], merged: ['Merged into another'], dormant: ['Dormant', 'warning'] };
 
 /** Each leads to its place in the story. A dormant one's place may be gone. */
-export function quotes({ story, person }, evidence, dormant = false) {
-    const one = ({ event, quote }) => h('blockquote.quote', dormant ? quote : h('a', { href: eventLink(story.id, event, person.name), title: 'Show this in the story' }, clipped(quote, 240) || 'Show this in the story', icon('right')));
+export function quotes({ story, as }, evidence, dormant = false) {
+    const one = ({ event, quote }) => h('blockquote.quote', dormant ? quote : h('a', { href: eventLink(story.id, event, as), title: 'Show this in the story' }, clipped(quote, 240) || 'Show this in the story', icon('right')));
     const rest = evidence.slice(MOST_QUOTES);
     return [evidence.slice(0, MOST_QUOTES).map(one), rest.length > 0 && h('details', h('summary', count(rest.length, 'more quote')), rest.map(one))];
 }

@@ -19,8 +19,8 @@ function write(held, { title, label, name, text }, send) {
     return thenRefresh(held, formDialog({ title, wide: true, key, fields, values: { text }, submit: body => change(held, 'Saved.', () => send(body)) }));
 }
 
-function chapters({ story, person, mind }) {
-    const row = ({ first, title, summary: text }, at) => h('li', h('h3', h('a', { href: eventLink(story.id, first, person.name) }, title || `Part ${at + 1}`)), h('p.prose', text));
+function chapters({ story, as, mind }) {
+    const row = ({ first, title, summary: text }, at) => h('li', h('h3', h('a', { href: eventLink(story.id, first, as) }, title || `Part ${at + 1}`)), h('p.prose', text));
     return mind.chapters.length > 0 && h('details.chapters', h('summary', `Chapter by chapter (${mind.chapters.length})`), h('ol.rows', mind.chapters.map(row)));
 }
 

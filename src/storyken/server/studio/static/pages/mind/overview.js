@@ -1,7 +1,8 @@
 // A mind at a glance: personality, what matters most, mood, plans and relationships.
 
 import { get } from '../../lib/api.js';
-import { fill, h } from '../../lib/dom.js';
+import { h } from '../../lib/dom.js';
+import { someOf } from '../../lib/lists.js';
 import { avatar, tint } from '../../lib/people.js';
 import { button, card } from '../../lib/widgets.js';
 import { count } from '../../lib/words.js';
@@ -13,14 +14,6 @@ const FEW = 3, SEVERAL = 8;
 const TRUST = [[0.7, 'Complete trust'], [0.35, 'Trust'], [0.08, 'Starting to trust'], [-0.08, 'Neutral'], [-0.4, 'Wary'], [-0.7, 'Distrust'], [-2, 'No trust at all']];
 
 const adder = (held, label, kind, sign = 'plus') => button(label, () => editMemory(held, { kind }), { sign, kind: 'small', id: `add-${kind}` });
-
-/** A long list opens on request. */
-function someOf(items, row) {
-    const list = h('ul.rows', { tabindex: -1 }, items.slice(0, SEVERAL).map(row));
-    const all = () => { fill(list, items.map(row)); rest.remove(); list.focus({ preventScroll: true }); };
-    const rest = items.length > SEVERAL && button(`Show all ${items.length}`, all, { kind: 'quiet small' });
-    return [list, rest];
-}
 
 function mood(held) {
     const { mood: now } = held.mind;
@@ -40,7 +33,7 @@ function plans(held, all) {
             h('div.item-body', h('p.prose', plan.body, ' ', statusBadge(plan)), plan.status === 'active' && quotes(held, plan.evidence)), memoryMenu(held, plan));
     }
     return card('Plans', { actions: adder(held, 'Add a plan', 'intention') },
-        shown.length ? someOf(shown, row) : h('p.muted', 'No plans. An open plan stays on their mind until it is done or dropped.'),
+        shown.length ? someOf(h('ul.rows'), shown, row, { first: SEVERAL }) : h('p.muted', 'No plans. An open plan stays on their mind until it is done or dropped.'),
         all.total > shown.length && h('a', { href: held.link('memories', { kind: 'intention' }) }, `All ${count(all.total, 'plan')}`));
 }
 
@@ -60,7 +53,7 @@ function relationships(held) {
     }
     const all = held.mind.relationships.toReversed();
     return card('Relationships', { actions: adder(held, 'Add a feeling', 'relationship') },
-        all.length ? someOf(all, row) : h('p.muted', 'No feelings about anyone yet. Trust rises slowly and falls fast.'));
+        all.length ? someOf(h('ul.rows'), all, row, { first: SEVERAL }) : h('p.muted', 'No feelings about anyone yet. Trust rises slowly and falls fast.'));
 }
 
 function foremost(held, found) {

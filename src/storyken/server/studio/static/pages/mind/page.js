@@ -2,7 +2,7 @@
 
 import { get, url } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
-import { avatar, tint } from '../../lib/people.js';
+import { avatar, castOptions, nameOptions, tint } from '../../lib/people.js';
 import { navigate, remember, storyLink } from '../../lib/routes.js';
 import { empty, notice } from '../../lib/states.js';
 import { pageHeader, picker, tabs } from '../../lib/widgets.js';
@@ -23,7 +23,7 @@ const TABS = [
 function chooser({ story, characters, params }, minds, person) {
     const link = id => storyLink(story.id, 'mind', { character: id, tab: params.tab });
     if (minds.length > MOST_CHIPS) {
-        const options = minds.map(({ id, name }) => ({ value: id, label: name })).sort((a, b) => a.label.localeCompare(b.label));
+        const options = castOptions(minds).sort((a, b) => a.label.localeCompare(b.label));
         return picker('Character', options, person.id, id => navigate(link(id)));
     }
     const place = ({ id }) => characters.findIndex(character => character.id === id);
@@ -44,7 +44,8 @@ export default async function mindPage(context) {
     const path = base + url`/minds/${person.id}`;
     const [mind, pending] = await Promise.all([get(path, null, signal), get(`${path}/proposals`, { status: 'pending', limit: 1 }, signal)]);
     const link = (tab, more) => storyLink(story.id, 'mind', { character: person.id, tab, ...more });
-    const held = { ...context, base, path, person, minds, mind, link, model: work.model };
+    const as = nameOptions(minds)[minds.indexOf(person)].value; // whose view a link to the story opens in
+    const held = { ...context, as, base, path, person, minds, mind, link, model: work.model };
     const open = TABS.find(({ name }) => name === params.tab) ?? TABS[0];
 
     // Whoever is shown by default stays, though an edit may give someone else more in mind.

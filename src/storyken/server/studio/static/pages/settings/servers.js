@@ -3,7 +3,7 @@
 import { h } from '../../lib/dom.js';
 
 // One with a `prefix` has its own address, which storyken knows.
-export const SERVERS = [
+const SERVERS = [
     { value: 'ollama', label: 'Ollama', url: 'http://localhost:11434/v1' },
     { value: 'lm-studio', label: 'LM Studio', url: 'http://localhost:1234/v1' },
     { value: 'llama-cpp', label: 'llama.cpp', url: 'http://localhost:8080/v1' },
@@ -18,7 +18,7 @@ export const SERVERS = [
 const FOR_A_ROLE = [{ value: '', label: 'The main model' }, { value: 'beside', label: 'Another model at the same server' }];
 
 const server = value => SERVERS.find(one => one.value === value);
-export const providerOf = name => SERVERS.find(({ prefix }) => prefix && name?.startsWith(prefix));
+const providerOf = name => SERVERS.find(({ prefix }) => prefix && name?.startsWith(prefix));
 
 /** A saved model, as the form's values. */
 export function valuesOf(slot, saved, main) {

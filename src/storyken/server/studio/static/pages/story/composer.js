@@ -3,12 +3,13 @@
 import { post } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
 import { draft, dropDraft, keepDraft, keeping } from '../../lib/drafts.js';
+import { needsModel } from '../../lib/model.js';
+import { nameOptions } from '../../lib/people.js';
+import { isPassage } from '../../lib/prose.js';
 import { notice } from '../../lib/states.js';
 import { button, menu, optionsOf, picker } from '../../lib/widgets.js';
 import { additions } from './adding.js';
 import { regenerate, writeReply } from './replying.js';
-import { isPassage } from './text.js';
-import { needsModel } from './views.js';
 
 const NARRATOR = '@narrator';
 const NEWCOMER = '@new';
@@ -30,14 +31,15 @@ export function composer(desk, mirrored) {
 
     function offer(wanted) {
         cast = desk.now.cast;
+        const people = nameOptions(desk.people());
         const last = feed.rows().findLast(({ event }) => event.kind === 'line' && event.speaker !== story.player)?.event.speaker;
         const pick = (select, options, ...values) => {
             fill(select, optionsOf(options));
             select.value = values.find(value => options.some(option => (option.value ?? option) === value));
         };
-        pick(speaker, [...cast, { value: NARRATOR, label: 'Narration' }, { value: NEWCOMER, label: 'Someone new…' }], wanted?.speaker, story.player, NARRATOR);
-        pick(replier, [{ value: '', label: 'Nobody' }, ...cast, { value: NARRATOR, label: 'The narrator' }],
-            ...(desk.has('reply') ? [wanted?.replier, mirrored ? '' : last, cast.find(name => name !== story.player), NARRATOR] : ['']));
+        pick(speaker, [...people, { value: NARRATOR, label: 'Narration' }, { value: NEWCOMER, label: 'Someone new…' }], wanted?.speaker, story.player, NARRATOR);
+        pick(replier, [{ value: '', label: 'Nobody' }, ...people, { value: NARRATOR, label: 'The narrator' }],
+            ...(desk.has('reply') ? [wanted?.replier, mirrored ? '' : last, people.find(({ name }) => name !== story.player)?.value, NARRATOR] : ['']));
     }
 
     function chosen() {
@@ -51,7 +53,7 @@ export function composer(desk, mirrored) {
         const last = feed.rows().at(-1);
         again.hidden = Boolean(desk.writing || mirrored) || !desk.has('reply') || last?.position !== desk.now.events - 1 || !isPassage(last.event) || last.event.speaker === story.player;
         newcomer.hidden = speaker.value !== NEWCOMER;
-        box.placeholder = speaker.value === NARRATOR ? 'Tell what happens…' : `What ${speaker.value === NEWCOMER ? 'do they' : `does ${speaker.value}`} say or do?`;
+        box.placeholder = speaker.value === NARRATOR ? 'Tell what happens…' : `What ${speaker.value === NEWCOMER ? 'do they' : `does ${speaker.selectedOptions[0]?.text}`} say or do?`;
         sender.textContent = !replier.value ? 'Add' : box.value.trim() ? 'Send' : 'Continue';
         [sender.hidden, stopper.hidden] = [Boolean(desk.writing), !desk.writing];
         if (refocus) (desk.writing ? stopper : box).focus({ preventScroll: true });

@@ -6,6 +6,7 @@ import { h } from '../../lib/dom.js';
 import { form } from '../../lib/forms.js';
 import { navigate, storyLink } from '../../lib/routes.js';
 import { loaded } from '../../lib/states.js';
+import { wayBack } from '../../lib/undo.js';
 import { button, toast } from '../../lib/widgets.js';
 import { ago, capital, clipped, count } from '../../lib/words.js';
 
@@ -17,16 +18,22 @@ const ACTIONS = {
 };
 
 /** Going back may change the options and the cast as well as the events, so the whole page is drawn again if it did. */
-async function wentBack(desk, said, { previous }, again = 'Undo') {
+async function wentBack(desk, said, moved, again = 'Undo') {
     const redraw = async () => {
         const settled = ({ player, mode, effort, cast }) => JSON.stringify([player, mode, effort, cast]);
         await (settled(await get(desk.base)) !== settled(desk.story) || desk.signal.aborted ? desk.refresh() : desk.feed.reload({ following: true }));
     };
     await redraw();
-    toast(said, { undoLabel: again, undo: () => post(`${desk.base}/restore`, { revision: previous }).then(redraw) });
+    toast(said, { undoLabel: again, undo: wayBack(desk.story, moved, redraw) });
 }
 
-export const undo = async desk => wentBack(desk, 'The latest change is undone.', await post(`${desk.base}/undo`), 'Redo');
+/** A chat client or a game may have written since the page was drawn, and what is not yet seen is not taken back. */
+export async function undo(desk) {
+    const seen = desk.now.revision;
+    await desk.feed.reload({ following: true });
+    if (desk.now.revision !== seen) return toast('The story has just changed. Look it over, and press Undo again to take that back.');
+    return wentBack(desk, 'The latest change is undone.', await post(`${desk.base}/undo`), 'Redo');
+}
 
 export async function fork(desk, point = {}) {
     const made = await formDialog({

@@ -4,11 +4,11 @@ import { download, patch, remove } from '../../lib/api.js';
 import { confirmed, formDialog } from '../../lib/dialogs.js';
 import { dropDraftsOf } from '../../lib/drafts.js';
 import { h } from '../../lib/dom.js';
+import { needsModel } from '../../lib/model.js';
 import { navigate } from '../../lib/routes.js';
 import { toast } from '../../lib/widgets.js';
 import { fork } from './history.js';
 import { place } from './presence.js';
-import { needsModel } from './views.js';
 
 const EFFORTS = [
     { value: 'off', label: 'Off', hint: 'Characters learn only when you ask. No requests.' },

@@ -1,9 +1,11 @@
 // The Story page: read it, as anyone has it, and play on.
 
-import { get, post, url } from '../../lib/api.js';
+import { get, url } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
+import { nameOptions } from '../../lib/people.js';
 import { remember } from '../../lib/routes.js';
 import { notice } from '../../lib/states.js';
+import { undoable } from '../../lib/undo.js';
 import { button, toast } from '../../lib/widgets.js';
 import { composer } from './composer.js';
 import { createFeed } from './feed.js';
@@ -24,7 +26,9 @@ export default async function page({ story, params, signal, refresh }) {
         story, base, signal, refresh, viewer: params.as ?? null, now: null, writing: false,
         watchers: [],
         has: role => desk.now.models.includes(role),
-        people: () => desk.now.cast.map(name => ({ name })),
+        redraw: () => (signal.aborted ? refresh() : feed.reload()), // an Undo may come from another page
+        chosen: () => (nameOptions(desk.people()).some(({ value }) => value === desk.viewer) ? desk.viewer : desk.now.viewer),
+        people: () => desk.now.cast.map((name, at) => ({ name, id: desk.now.cast_ids[at] })),
 
         async viewAs(viewer) {
             const earlier = desk.viewer;
@@ -42,16 +46,10 @@ export default async function page({ story, params, signal, refresh }) {
 
         /** Makes a change, shows it, and offers to take it back for as long as it is the latest. */
         async change(said, run, where) {
-            const [before, result] = [(await glance()).revision, await run()];
+            const { result, undo } = await undoable(story, run, desk.redraw);
             await feed.reload(where);
-            const { revision } = desk.now;
-            async function undo() {
-                if ((await glance()).revision !== revision) throw new Error('The story has changed since. Open Checkpoints to go further back.');
-                await post(`${base}/undo`);
-                await (signal.aborted ? refresh() : feed.reload());
-            }
             const words = [typeof said === 'function' ? said(result) : said, ...(result?.warnings ?? [])].filter(Boolean).join(' ');
-            if (words) toast(words, { undo: revision !== before ? undo : undefined });
+            if (words) toast(words, { undo });
             return result ?? true;
         },
     };
@@ -91,7 +89,7 @@ async function open(desk, at) {
     const asked = desk.viewer;
     desk.viewer = null;
     await desk.feed.load({});
-    return `${asked} is not in this story, so you are seeing everything.`;
+    return `${desk.now.cast.includes(asked) ? `More than one character is called ${asked}` : `${asked} is not in this story`}, so you are seeing everything.`;
 }
 
 /** Asks only whether anything has changed, and only while the tab can be seen. */

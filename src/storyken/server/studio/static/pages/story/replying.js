@@ -1,18 +1,13 @@
 // A reply, shown as the model writes it.
 
 import { events } from '../../lib/api.js';
-import { dialog } from '../../lib/dialogs.js';
 import { fill, h } from '../../lib/dom.js';
+import { needsModelDialog } from '../../lib/model.js';
 import { avatar, tint } from '../../lib/people.js';
+import { styled } from '../../lib/prose.js';
 import { toast } from '../../lib/widgets.js';
-import { styled } from './text.js';
 
-const needsModelDialog = () => dialog({ title: 'Replies need a model' }, () => [
-    h('p.muted', 'No chat model is set up. Without one you can still write every line yourself.'),
-    h('div.form-actions', h('a.button.primary', { href: '#/settings' }, 'Set up a model')),
-]);
-
-export const regenerate = (desk, event) => (desk.has('reply') ? writeReply(desk, { character: event.kind === 'line' ? event.speaker : '@narrator', replacing: event.id }) : needsModelDialog());
+export const regenerate = (desk, event) => (desk.has('reply') ? writeReply(desk, { character: event.kind === 'line' ? event.speaker : '@narrator', replacing: event.id }) : needsModelDialog('Regenerating', 'You can still write every line yourself.'));
 
 /** `desk.writing` stops it. `begun` is called once the message is in the story. Leaving the page lets it finish. */
 export async function writeReply(desk, request, begun) {

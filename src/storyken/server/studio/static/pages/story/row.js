@@ -3,13 +3,14 @@
 import { h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
 import { avatar, tint } from '../../lib/people.js';
+import { isPassage } from '../../lib/prose.js';
 import { groupAsWritten } from '../../lib/whom.js';
 import { menu } from '../../lib/widgets.js';
 import { count, listed } from '../../lib/words.js';
 import { actions } from './actions.js';
 import { arrivalChips, exitChips } from './chips.js';
 import { presence } from './presence.js';
-import { isPassage, words } from './text.js';
+import { words } from './text.js';
 import { viewFlag, writtenView } from './views.js';
 
 const MISSED = {

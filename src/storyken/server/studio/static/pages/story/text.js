@@ -2,14 +2,10 @@
 
 import { h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
+import { styled } from '../../lib/prose.js';
 import { capital, clipped, listed } from '../../lib/words.js';
 
-export const isPassage = event => event.kind === 'line' || event.kind === 'narration';
-
 export const quoted = event => (event.text ? `“${clipped(event.text, 90)}”` : 'This event');
-
-/** Role-players set actions between asterisks. */
-export const styled = text => text.split(/(?<!\*)\*(?=[^\s*])([^*\n]+)\*(?!\*)/).map((part, at) => (at % 2 ? h('em', part) : part));
 
 function privately({ kind, by, to }) {
     if (kind === 'whisper') return to.length ? `whisper to ${listed(to)}` : 'whisper';

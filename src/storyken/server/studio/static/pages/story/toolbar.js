@@ -2,26 +2,28 @@
 
 import { fill, h } from '../../lib/dom.js';
 import { icon } from '../../lib/icons.js';
-import { avatar, tint } from '../../lib/people.js';
+import { avatar, nameOptions, tint } from '../../lib/people.js';
 import { button, menu, picker, report } from '../../lib/widgets.js';
 import { checkpoints, undo } from './history.js';
 import { storyItems } from './options.js';
 
 const AS_BUTTONS = 6;
+const AUTHOR = { value: '', label: 'Author' };
 
 /** A small cast is a row of buttons. A large one, or any at phone width, is a list. */
 function viewAs(desk) {
     const element = h('div.view-as');
     let cast;
     function paint() {
-        const current = desk.viewer?.startsWith('@') ? desk.viewer : (desk.now.viewer ?? '');
+        const people = nameOptions(desk.people());
+        const current = desk.viewer?.startsWith('@') ? desk.viewer : (desk.chosen() ?? '');
         if (cast !== (cast = desk.now.cast.join('\n'))) {
-            const choice = name => button([name ? avatar(name) : icon('eye'), name || 'Author'], () => desk.viewAs(name), { ...(name && { style: tint(name).style }), kind: ['viewer', name && 'tinted'], 'data-viewer': name });
+            const choice = ({ value, label, name }) => button([name ? avatar(name) : icon('eye'), label], () => desk.viewAs(value), { ...(name && { style: tint(name).style }), kind: ['viewer', name && 'tinted'], 'data-viewer': value });
             const roles = desk.viewer?.startsWith('@') ? [{ value: desk.viewer, label: `The ${desk.now.viewer}` }] : [];
             const few = desk.now.cast.length <= AS_BUTTONS && !roles.length;
             element.classList.toggle('few', few);
-            fill(element, few && h('div.viewers', { role: 'group', 'aria-label': 'View as' }, h('span.muted', { 'aria-hidden': true }, 'View as'), ['', ...desk.now.cast].map(choice)),
-                picker('View as', [{ value: '', label: 'Author' }, ...roles, ...desk.now.cast], current, name => desk.viewAs(name).catch(report)));
+            fill(element, few && h('div.viewers', { role: 'group', 'aria-label': 'View as' }, h('span.muted', { 'aria-hidden': true }, 'View as'), [AUTHOR, ...people].map(choice)),
+                picker('View as', [AUTHOR, ...roles, ...people], current, name => desk.viewAs(name).catch(report)));
         }
         element.querySelector('select').value = current;
         for (const choice of element.querySelectorAll('.viewer')) choice.setAttribute('aria-pressed', choice.dataset.viewer === current);

@@ -3,11 +3,12 @@
 import { get, patch, post, url } from '../../lib/api.js';
 import { dialog, formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
+import { needsModel } from '../../lib/model.js';
 import { personChip, tint } from '../../lib/people.js';
+import { styled } from '../../lib/prose.js';
 import { loaded, notice } from '../../lib/states.js';
 import { badge, button } from '../../lib/widgets.js';
 import { count, listed } from '../../lib/words.js';
-import { styled } from './text.js';
 
 const BY = { rules: 'made by the rules', model: 'written by the model', hand: 'written by hand' };
 const STATES = {
@@ -17,7 +18,6 @@ const STATES = {
 };
 
 const viewsOf = (desk, event) => desk.base + (event ? url`/events/${event.id}/views` : '/views');
-export const needsModel = what => h('small', `${what} needs a model. `, h('a', { href: '#/settings' }, 'Set one up'));
 
 /** Views that failed again are shown as such, so the page is redrawn either way. */
 async function redo(desk, event) {
@@ -59,18 +59,23 @@ export function unfinishedNotice(desk) {
 
 export function viewsDialog(desk, event) {
     const path = viewsOf(desk, event);
+    // By id, since no address can hold a name such as AC/DC.
+    function save(name, text) {
+        const called = desk.people().filter(one => one.name === name);
+        return patch(path + url`/${called.length === 1 ? called[0].id : name}`, { text });
+    }
     async function write({ character, text }, reload) {
         await formDialog({
             title: `${character}’s view`, text: 'This takes the place of the passage for them alone. Leave it empty if they perceived nothing.',
             key: `${desk.story.id}/view/${event.id}/${character}`, values: { text: text ?? '' },
             fields: [{ name: 'text', label: 'What they perceived', type: 'textarea', rows: 5 }],
-            submit: values => desk.change(`${character}’s view is saved.`, () => patch(path + url`/${character}`, values)),
+            submit: values => desk.change(`${character}’s view is saved.`, () => save(character, values.text)),
         });
         await reload();
     }
     function item(view, reload) {
         const state = STATES[view.state];
-        const takeAway = () => desk.change('Your view is taken away.', () => patch(path + url`/${view.character}`, { text: null })).then(reload);
+        const takeAway = () => desk.change('Your view is taken away.', () => save(view.character, null)).then(reload);
         return h('li.stack',
             h('div.row.spread', h('div.row', personChip(view.character), h('small', BY[view.by]), state && badge(state.word, state.kind)),
                 h('div.row', view.by === 'hand' && button('Take mine away', takeAway, { kind: 'quiet small' }),

@@ -1,6 +1,7 @@
 // A list that is searched and paged by the server. Its search, filters and page are kept in the address.
 
 import { h } from '../../lib/dom.js';
+import { pager, searchBox } from '../../lib/lists.js';
 import { currentRoute, remember } from '../../lib/routes.js';
 import { empty, loaded, notice } from '../../lib/states.js';
 import { button, menu, picker } from '../../lib/widgets.js';
@@ -24,30 +25,17 @@ export async function browser({ label, load, draw, none, filters = [], actions, 
         return fetched();
     }
 
-    function pager({ items, total, next }) {
-        const from = offset();
-        const turn = (text, to, off) => button(text, async () => {
-            await change({ [FROM]: to || null });
-            list.scrollIntoView({ block: 'nearest' });
-        }, { id: `${scope}page-${text}`, disabled: off, kind: 'small' });
-        const place = `${(from + 1).toLocaleString('en')}–${(from + items.length).toLocaleString('en')} of ${total.toLocaleString('en')}`;
-        return total > limit && h('div.row.spread', h('small', { role: 'status' }, place), h('div.row', turn('Previous', Math.max(0, from - limit), !from), turn('Next', next, next === null)));
+    async function turn(to) {
+        await change({ [FROM]: to || null });
+        list.scrollIntoView({ block: 'nearest' });
     }
 
     let loading;
     const list = loaded(() => (loading = fetched()), (page, reload) => [
         page.warnings?.map(text => notice('warning', text)),
-        page.items.length ? [pager(page), draw(page.items, reload)] : h('div.card', empty(page.narrowed ? { sign: 'search', title: 'Nothing fits that', text: 'Try other words.' } : none)),
+        page.items.length ? [pager({ offset: offset(), limit, total: page.total, id: `${scope}page` }, turn), draw(page.items, reload)] : h('div.card', empty(page.narrowed ? { sign: 'search', title: 'Nothing fits that', text: 'Try other words.' } : none)),
     ]);
-    let typing;
-    const search = h('input', {
-        type: 'search', id: `${scope}search`, 'aria-label': label, placeholder: label, value: now()[Q] ?? '', maxlength: 200,
-        oninput() {
-            clearTimeout(typing);
-            list.setAttribute('aria-busy', 'true');
-            typing = setTimeout(() => search.isConnected && change({ [Q]: search.value }), 250);
-        },
-    });
+    const search = searchBox(label, list, words => change({ [Q]: words }), { id: `${scope}search`, value: now()[Q] });
     const pickers = filters.map(({ name, label: text, options }) => picker(text, options, now()[name] ?? '', value => change({ [name]: value })));
     await Promise.allSettled([loading]);
     return h('div.stack', h('div.row.toolbar', search, pickers, h('div.row', actions?.(list.reload))), list);

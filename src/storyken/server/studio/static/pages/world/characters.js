@@ -1,11 +1,11 @@
 // Characters: their names, groups, spines and sheets.
 
 import { get, patch, post, url } from '../../lib/api.js';
-import { dialog, formDialog } from '../../lib/dialogs.js';
+import { formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
+import { needsModelDialog } from '../../lib/model.js';
 import { avatar } from '../../lib/people.js';
 import { navigate, storyLink } from '../../lib/routes.js';
-import { notice } from '../../lib/states.js';
 import { badge, button, toast } from '../../lib/widgets.js';
 import { clipped, count } from '../../lib/words.js';
 import { browser, removal, rowActions } from './browsing.js';
@@ -56,12 +56,9 @@ async function edit(holder, character) {
 }
 
 async function create(holder) {
-    const title = 'Create a character with the model';
-    if (!await hasModel(holder)) {
-        return dialog({ title }, () => notice('info', 'This needs a chat model. Without one, you can still write a character yourself.', h('a.button', { href: '#/settings' }, 'Set up a model')));
-    }
+    if (!await hasModel(holder)) return needsModelDialog('Creating a character', 'You can still write one yourself.');
     const made = await formDialog({
-        title, action: 'Create', key: holder.draftKey('creation'),
+        title: 'Create a character with the model', action: 'Create', key: holder.draftKey('creation'),
         text: 'One request writes a sheet, a personality and core memories. Someone who exists already gets only what they lack.',
         fields: [
             { name: 'name', label: 'Name', required: true, half: true },
@@ -85,7 +82,7 @@ function tile(holder, character) {
     const groups = holder.groups.filter(({ members }) => members.some(member => member.id === id));
     const about = [pronouns, aliases.length > 0 && `also ${aliases.join(', ')}`].filter(Boolean).join(' · ');
     const items = [
-        story && { label: 'Open their mind', sign: 'spark', run: () => navigate(storyLink(story.id, 'mind', { character: name })) },
+        story && { label: 'Open their mind', sign: 'spark', run: () => navigate(storyLink(story.id, 'mind', { character: id })) },
         story && { label: 'Inspect their context', sign: 'search', run: () => navigate(storyLink(story.id, 'inspect', { character: id })) },
         removal(() => holder.remove('characters', character, name, 'Their core memories are erased with them.')),
     ];

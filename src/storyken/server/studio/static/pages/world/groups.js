@@ -4,18 +4,19 @@ import { patch, post, url } from '../../lib/api.js';
 import { formDialog } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
 import { personChip } from '../../lib/people.js';
+import { changeStory } from '../../lib/undo.js';
 import { button } from '../../lib/widgets.js';
 import { count } from '../../lib/words.js';
 import { browser } from './browsing.js';
 import { chooser } from './fields.js';
-import { groupKey, undoably } from './holder.js';
+import { groupKey } from './holder.js';
 
 const MOST_SHOWN = 24;
 
 async function move(holder, group, joining, quitting) {
     if (holder.story) {
         const events = [['join', joining], ['quit', quitting]].filter(([, who]) => who.length).map(([kind, who]) => ({ kind, group, who }));
-        if (events.length) await undoably(holder.story, () => post(`${holder.path}/events`, { events }), `The members of ${group} have changed.`, holder.refresh);
+        if (events.length) await changeStory(holder.story, `The members of ${group} have changed.`, () => post(`${holder.path}/events`, { events }), holder.refresh);
         return;
     }
     for (const { id, groups } of holder.characters.filter(character => [...joining, ...quitting].includes(character.id))) {

@@ -1,33 +1,14 @@
 // A story or a world, as the editors need it: where its parts are, who is in it, and what removing means.
 
-import { get, post, remove, url } from '../../lib/api.js';
+import { remove, url } from '../../lib/api.js';
 import { confirmed } from '../../lib/dialogs.js';
 import { dropDraft } from '../../lib/drafts.js';
 import { castOptions } from '../../lib/people.js';
-import { toast } from '../../lib/widgets.js';
+import { changeStory } from '../../lib/undo.js';
 
 export const FINAL = 'This is final: a world keeps no history, so it cannot be undone.';
 
 export const groupKey = name => `#${name.replace(/^#/, '').toLowerCase()}`;
-
-/** Going back to a revision would also take back whatever came after it. */
-export function undoable(story, { previous, revision }, said, done) {
-    const path = url`/v1/stories/${story.id}`;
-    async function undo() {
-        if ((await get(path)).revision !== revision) return toast('The story has changed since, so this cannot be undone from here.', { error: true });
-        await post(`${path}/restore`, { revision: previous });
-        return done();
-    }
-    toast(said, { undo });
-}
-
-/** For a change whose reply does not say which revisions it lies between. */
-export async function undoably(story, change, said, done) {
-    const revision = async () => (await get(url`/v1/stories/${story.id}`)).revision;
-    const previous = await revision();
-    await change();
-    undoable(story, { previous, revision: await revision() }, said, done);
-}
 
 function holder(page, id, path, groups, removing) {
     const names = new Map([
@@ -52,7 +33,7 @@ export function inStory(page) {
     const { story, characters, refresh } = page;
     const path = url`/v1/stories/${story.id}`;
     const groups = Object.entries(story.groups).map(([name, members]) => ({ name, members: characters.filter(character => members.includes(character.name)) }));
-    return holder(page, story.id, path, groups, (question, _, run) => confirmed({ ...question, text: 'This changes only this story, and it can be undone.' }, () => undoably(story, run, 'Removed.', refresh)));
+    return holder(page, story.id, path, groups, (question, _, run) => confirmed({ ...question, text: 'This changes only this story, and it can be undone.' }, () => changeStory(story, 'Removed.', run, refresh)));
 }
 
 export function inWorld(page) {

@@ -5,11 +5,12 @@ import { confirmed } from '../../lib/dialogs.js';
 import { h } from '../../lib/dom.js';
 import { setCast } from '../../lib/people.js';
 import { storyLink } from '../../lib/routes.js';
+import { wayBack } from '../../lib/undo.js';
 import { button, card, pageHeader, tabs, toast } from '../../lib/widgets.js';
 import { charactersTab } from './characters.js';
 import { gamePage } from './game.js';
 import { groupsTab } from './groups.js';
-import { inStory, inWorld, undoable } from './holder.js';
+import { inStory, inWorld } from './holder.js';
 import { loreTab } from './lore.js';
 import { GAME, worldLink, worldMenu, worldsPage } from './worlds.js';
 
@@ -30,7 +31,7 @@ function origin({ story, refresh }, world) {
     async function sync() {
         const moved = await post(`${path}/sync`);
         if (moved.revision === moved.previous) return toast('The story is already up to date.');
-        undoable(story, moved, 'The story is up to date with its world.', refresh);
+        toast('The story is up to date with its world.', { undo: wayBack(story, moved, refresh) });
         return refresh();
     }
     const stop = () => confirmed({
