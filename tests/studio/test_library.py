@@ -78,6 +78,7 @@ def test_stories_are_told_apart_searched_paged_and_deleted(studio, library, exam
 
 def test_files_go_in_together_or_not_at_all(studio, library):
     page, studio.refusals = studio.page, True
+    page.on("filechooser", lambda _: None)  # a key press can outrun a listener that is only just added
     dialog = page.get_by_role("dialog")
     files = {
         "The Inn.jsonl": chat(said("Mira", HTML), said("Wren", "Hi.")).decode(),
