@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 else:
     # The engine takes most of a second to import, and `storyken --help` does not need it.
     def __getattr__(name: str) -> object:
-        if (name[0].isupper() or name == "open") and name in (api := import_module("storyken.library.api")).__all__:
+        if name == "open":  # all that most programs need, and quicker without the other features' types
+            return import_module("storyken.library.library").open
+        if name[0].isupper() and name in (api := import_module("storyken.library.api")).__all__:
             return getattr(api, name)
         raise AttributeError(f"module 'storyken' has no attribute {name!r}")
 

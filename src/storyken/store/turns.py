@@ -22,6 +22,7 @@ class RequestRow(NamedTuple):
 _THEIRS = (generations.c.story == bindparam("save")) & (generations.c.npc == bindparam("who"))
 _RAISE = sa.update(generations).values(generation=generations.c.generation + 1)
 _RAISE_ONE = _RAISE.where(_THEIRS).returning(generations.c.generation)
+_RAISE_ALL = _RAISE.where(generations.c.story == bindparam("save"))
 _GENERATION = sa.select(generations.c.generation).where(_THEIRS)
 _BY_ID = requests.c.id == bindparam("request")
 _REQUEST, _DROP = sa.select(requests).where(_BY_ID), sa.delete(requests).where(_BY_ID)
@@ -36,7 +37,7 @@ def advance(connection: Connection, story: str, npc: str) -> int:
 
 
 def advance_all(connection: Connection, story: str) -> None:
-    connection.execute(_RAISE.where(generations.c.story == story))
+    connection.execute(_RAISE_ALL, {"save": story})
 
 
 def generation(connection: Connection, story: str, npc: str) -> int:
