@@ -28,6 +28,7 @@ class Request(NamedTuple):
     moments: int
     without: frozenset[str | None] = frozenset()  # ids of moments and memories that a model found beside the point
     by_line: bool = False  # `turns` counts single passages
+    loosely: bool = False  # entries are found by synonyms too
 
 
 class Chosen(NamedTuple):
@@ -53,7 +54,7 @@ def offered(
         query = stored(earlier.pop(0), corpus.index)
     query = after(query, earlier, corpus.index)
     speaker = request.speaker if request.message else None
-    needed, welcome = from_setting(corpus.viewpoint, catalogue, query, said, speaker)
+    needed, welcome = from_setting(corpus.viewpoint, catalogue, query, said, speaker, request.loosely)
     in_mind, at_hand = from_mind(query, speaker)
     return query, [*needed, *in_mind], [*at_hand, *welcome]
 

@@ -76,10 +76,10 @@ class Catalogue:
         """Entries with a key in one of these texts."""
         return [Called(entry, f"key: {key}") for entry, key in self._keys.met(texts)]
 
-    def meant(self, query: Query) -> list[Called]:
+    def meant(self, query: Query, loosely: bool = False) -> list[Called]:
         """The entries without keys that are closest to the query, if they are close at all.
 
-        Those that have another word for one of the message's follow, whatever was said before it.
+        With `loosely`, which takes longer, those that have another word for one of the message's follow.
         """
         if not len(self._open):
             return []
@@ -100,8 +100,9 @@ class Catalogue:
         ordered = top[np.lexsort((top, -scores[top]))]
         least = _RELEVANT if query.meaning is not None else 0
         found = {at: "meaning" for at in ordered.tolist() if scores[at] > least}
-        unmet = [at for at in range(query.own) if not holding[at] and int(query.terms[at]) not in self._named]
-        found |= dict.fromkeys(synonyms.closest(texts, query, unmet), BY_SYNONYM)
+        if loosely:
+            unmet = [at for at in range(query.own) if not holding[at] and int(query.terms[at]) not in self._named]
+            found |= dict.fromkeys(synonyms.closest(texts, query, unmet), BY_SYNONYM)
         return [Called(self._entries[self._open[at]], why) for at, why in found.items()]
 
     def named(self, query: Query) -> list[Person]:

@@ -35,6 +35,7 @@ class Index:
         self._terms: dict[int, bytes] = {}
         self._words: dict[int, bytes] = {}
         self._word_bytes = 0
+        self.exact: dict[int, Vectors | None] = {}  # unrounded word vectors of a few texts, kept by `synonyms`
         self._added: list[int] = []  # since words were last read
 
     @property

@@ -30,7 +30,7 @@ def offer(section: SectionName, item: Item, why: str) -> Offer:
 
 
 def from_setting(
-    viewpoint: Viewpoint, catalogue: Catalogue, query: Query, said: list[str], speaker: Person | None
+    viewpoint: Viewpoint, catalogue: Catalogue, query: Query, said: list[str], speaker: Person | None, loosely: bool
 ) -> tuple[list[Offer], list[Offer]]:
     """What should be in whatever the budget, most needed first; and what is good to have if there is room."""
     character = viewpoint.viewer.character
@@ -51,7 +51,7 @@ def from_setting(
     needed += _entries("knowledge", catalogue.keyed(said))
 
     named = [person for person in catalogue.named(query) if person.id not in company and person is not me]
-    welcome = _entries("knowledge", catalogue.meant(query))
+    welcome = _entries("knowledge", catalogue.meant(query, loosely))
     welcome += [offer("knowledge", item, "named") for person in named[:_MOST_NAMED] for item in _parts(person)]
     return needed, welcome
 

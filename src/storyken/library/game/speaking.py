@@ -48,7 +48,7 @@ def speak(engine: Engine, cue: Cue, trace: Recording) -> Spoken:
     caller = _caller(engine, cue, profile, scene, room) if profile.mode == "model" else None
     lines = cue.options.history_limit if cue.request.history_limit is None else cue.request.history_limit
     budget = max(limits.LEAST_BUDGET, min(room, limits.DEFAULT_BUDGET))
-    request = Request(cue.text, None, budget, lines, _MOMENTS, by_line=True)
+    request = Request(cue.text, None, budget, lines, _MOMENTS, by_line=True, loosely=True)
     context = reading.context(engine, cue.story, cue.npc, request, None, None, None, spoken=not cue.is_event)
     code = npc.new_code(scene, context)
     prompt = npc.build(scene, context, code)
