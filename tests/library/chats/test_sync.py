@@ -249,3 +249,7 @@ def test_a_long_first_sync_reports_progress_and_does_not_wait_for_the_embedder(t
         while (last := library.sync_chat("chat", messages, "Mira")).progress.unindexed:
             time.sleep(0.05)
         assert "bees" in last.briefing.memory
+
+
+def test_by_default_a_short_chat_is_taken_to_be_in_the_prompt_and_is_not_repeated(library):
+    assert "weather" not in library.sync_chat("chat", chatter(40), "Mira", **SOLO).briefing.memory

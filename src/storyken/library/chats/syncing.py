@@ -38,7 +38,9 @@ class ChatSync(Transcript):
     continues: Id | None = Field(default=None, description="On first use, a story to have as this one's past.")
     replacing: bool = Field(default=False, description="The last message is being written again.")
     budget: arguments.Budget = Field(default=limits.DEFAULT_MEMORY_BUDGET, description="The most tokens of memory.")
-    window: int = Field(default=limits.DEFAULT_WINDOW, ge=0, description="Tokens of history that the prompt holds.")
+    window: int = Field(
+        default=limits.DEFAULT_HISTORY_TOKENS, ge=0, description="Tokens of history that the prompt holds."
+    )
     ooc: bool | None = Field(
         default=None,
         description="Keep the out-of-character remarks of the player's latest message. If left out, in a solo chat.",
