@@ -174,7 +174,12 @@ def test_one_bad_note_stops_the_whole_import(holder, text, cause):
     assert bodies(holder) == {}
 
 
-@pytest.mark.parametrize("source", [b"", b"# A note", zipped({"a.md": "x" * 999})[:-30], zipped({"a.png": "x"}), 7, ""])
+@pytest.mark.parametrize(
+    "source",
+    [b"", b"# A note", zipped({"a.md": "x" * 999})[:-30], zipped({"a.png": "x"}), 7, ""],
+    # A zip's bytes hold the time, and parallel workers must agree on the names of tests.
+    ids=["no bytes", "a note", "a cut zip", "no notes", "a number", "no path"],
+)
 def test_what_is_no_vault_is_refused(story, source):
     with pytest.raises(InvalidInputError):
         story.memories.import_vault(source)
