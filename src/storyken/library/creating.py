@@ -7,7 +7,7 @@ from storyken.errors import ConflictError, InvalidInputError
 from storyken.knowledge.cast import Cast
 from storyken.knowledge.stock import Stock
 from storyken.knowledge.viewpoint import Lore
-from storyken.library import reading
+from storyken.library import indexing
 from storyken.library.draft import Draft, new_piece
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -70,7 +70,7 @@ def create(engine: Engine, wanted: Character, description: str, story: str | Non
         with engine.changing(story, "create character") as draft:
             character, memories = finished(_subject(draft.live, wanted, description))
             _put(draft, character, memories)
-        warnings += reading.index(engine, story, events=[], lore=True)
+        warnings += indexing.index(engine, story, events=[], lore=True)
     elif world:
         with Core(engine, world).changing() as (connection, setting):
             character, memories = finished(_subject(_unbegun(engine, setting), wanted, description))

@@ -154,7 +154,7 @@ class Engine:
         yield from in_background(self, story)
 
     def _index_told(self, story: str) -> Iterator[None]:
-        from storyken.library.reading import index_told
+        from storyken.library.indexing import index_told
 
         yield from index_told(self, story)
 

@@ -15,7 +15,7 @@ from storyken.formats.reading import Content, Data, read
 from storyken.formats.tavern.fields import short
 from storyken.formats.tavern.reading import RolePlay
 from storyken.formats.telling import Telling, cast_of, people_in
-from storyken.library import archiving, books, editing, layering, reading
+from storyken.library import archiving, books, editing, indexing, layering
 from storyken.library.draft import Draft, record_following
 from storyken.library.engine import Engine
 from storyken.library.live import collector_paused
@@ -80,7 +80,7 @@ def import_all(
                 core = Core(engine, result.world)
                 core.index(core.setting().parts, progress)
             if result.story:
-                result.warnings.extend(reading.index(engine, result.story, None, lore=True, progress=progress))
+                result.warnings.extend(indexing.index(engine, result.story, None, lore=True, progress=progress))
                 engine.wake(result.story)
     except KeyboardInterrupt as interruption:
         saved = ", ".join(result.story or result.world or "" for result in results)

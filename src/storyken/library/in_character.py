@@ -14,7 +14,7 @@ from storyken.errors import ConflictError, InvalidInputError, NotFoundError, Sto
 from storyken.knowledge.cast import ById
 from storyken.knowledge.moment import Company
 from storyken.knowledge.standing import company, opening
-from storyken.library import arguments, reading
+from storyken.library import arguments, indexing, reading
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
 from storyken.library.traces.contexts import traced_context
@@ -100,7 +100,7 @@ class InCharacter:
         with _sealed():
             with self._engine.changing(self._story, "append") as draft:
                 _speak(draft, self.id, event_id, text)
-            reading.index(self._engine, self._story, [event_id])
+            indexing.index(self._engine, self._story, [event_id])
 
 
 def _speak(draft: Draft, character_id: str, event_id: str, text: str) -> None:

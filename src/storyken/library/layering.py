@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from storyken.errors import ConflictError, InvalidInputError, NotFoundError
-from storyken.library import reading
+from storyken.library import indexing
 from storyken.library.draft import Draft, new_piece, record_following, write_pieces, write_revision
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -116,7 +116,7 @@ class Layer:
             leads = live.options.leads
             joined = None if leads is None else (*leads, *(part.id for part in new if isinstance(part, Character)))
             draft.put_pieces(with_options([*live.pieces, *map(new_piece, new)], leads=joined))
-        reading.index(self.engine, self.story, events=[], lore=True)
+        indexing.index(self.engine, self.story, events=[], lore=True)
         return new
 
     def update(self, kind: PartKind, key: str, changes: Mapping[str, object]) -> Part:
@@ -130,7 +130,7 @@ class Layer:
                 options = draft.live.options
                 changed = [(kind, new.id, field) for field in layer.differences(old, new) if options.world]
                 draft.put_pieces(with_options(pieces, amended=tuple(dict.fromkeys([*options.amended, *changed]))))
-        reading.index(self.engine, self.story, events=[], lore=True)
+        indexing.index(self.engine, self.story, events=[], lore=True)
         return new
 
     def remove(self, kind: PartKind, key: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 from storyken.errors import InvalidInputError, NotFoundError, StorykenError
-from storyken.library import layering, reading, traits, uploading
+from storyken.library import indexing, layering, traits, uploading
 from storyken.library.chats.results import Synced
 from storyken.library.engine import Engine
 from storyken.library.listing import PAGE, Listing
@@ -371,7 +371,7 @@ class Library:
             core = Core(self._engine, world.id)
             core.index(core.setting().parts, progress)
         for story in self.stories():
-            problems += reading.index(self._engine, story.id, None, lore=True, progress=progress)
+            problems += indexing.index(self._engine, story.id, None, lore=True, progress=progress)
         if problems:
             raise StorykenError(f"Reindexing did not finish. {problems[0]}")
         with self._engine.database.write() as connection:

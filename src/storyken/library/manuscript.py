@@ -9,7 +9,7 @@ import numpy as np
 
 from storyken.errors import InvalidInputError
 from storyken.knowledge.cast import Cast
-from storyken.library import editing, reading
+from storyken.library import editing, indexing
 from storyken.library.draft import new_piece
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -177,7 +177,7 @@ class Manuscript:
             if not len(headings):
                 raise InvalidInputError("The event is in no scene. Insert a scene event where the flashback starts.")
             revised = editing.revise(draft, timeline.events[headings.item(-1)].id, {"flashback": before})
-        revised.warnings.extend(reading.index(self._engine, self._story, [revised.event.id]))
+        revised.warnings.extend(indexing.index(self._engine, self._story, [revised.event.id]))
         return revised
 
     def reread(self, narrator: str | EllipsisType | None = ...) -> Moved:
@@ -193,5 +193,5 @@ class Manuscript:
             draft.put_timeline(live.timeline.events, cast_with(live, pieces))
             draft.put_pieces(pieces)
             moved = editing.moved(draft)
-        reading.index(self._engine, self._story, None, lore=True)
+        indexing.index(self._engine, self._story, None, lore=True)
         return moved

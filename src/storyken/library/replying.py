@@ -10,7 +10,7 @@ import numpy as np
 
 from storyken import limits
 from storyken.errors import ConflictError, InvalidInputError, ModelError
-from storyken.library import editing, reading
+from storyken.library import editing, indexing, reading
 from storyken.library.checking import Audit, Point, check
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
@@ -192,7 +192,7 @@ class Replying:
             else:
                 line = checked(NewEvent, {"speaker": self._name and self._wanted.character, "text": text}, "reply")
                 event = editing.insert(draft, len(timeline), [line])[0]
-        warnings = [*self._context.warnings, *reading.index(self._engine, self._story, [event.id])]
+        warnings = [*self._context.warnings, *indexing.index(self._engine, self._story, [event.id])]
         if any(answer.cut_short for answer in answers):
             warnings.append("The reply ran into `max_tokens`, so it may end in the middle.")
         self.reply = Reply(text, event, self.message, self._context.receipt, list(dict.fromkeys(warnings)), audit)

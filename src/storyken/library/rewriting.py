@@ -6,7 +6,7 @@ from typing import Any
 from storyken.audit.findings import Finding, errors_in
 from storyken.audit.screening import Screen
 from storyken.errors import ConflictError, InvalidInputError, ModelError
-from storyken.library import arguments, checking, editing, reading
+from storyken.library import arguments, checking, editing, indexing
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
 from storyken.library.results import Revised
@@ -104,7 +104,7 @@ class Rewrites:
                     "The passage's private parts were stated exactly, and would be lost. Revise it with new `parts`."
                 )
             revised = editing.revise(draft, result.event, {"text": text, "parts": None})
-        revised.warnings.extend(reading.index(self._engine, self._story, [result.event]))
+        revised.warnings.extend(indexing.index(self._engine, self._story, [result.event]))
         return revised
 
     def _drafted(self, make: Callable[[LiveStory, Encoder], RewriteReceipt]) -> RewriteReceipt:

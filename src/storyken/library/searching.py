@@ -21,6 +21,7 @@ from storyken.models.embedder import Vectors
 from storyken.recall import bits
 from storyken.recall.corpus import Texts
 from storyken.recall.encoder import Encoder, Encoders
+from storyken.recall.entries import RELEVANT
 from storyken.recall.index import Index
 from storyken.recall.query import Query, ask
 from storyken.recall.ranking import best
@@ -39,7 +40,6 @@ Sought = Annotated[
     str, StringConstraints(max_length=limits.SEARCH_CHARACTERS), AfterValidator(lambda text: worded(storable(text)))
 ]
 
-_RELEVANT = 0.13  # as for the entries of a context
 _EXAMINED = 200
 _WORD = re.compile(r"\w+")
 
@@ -122,7 +122,7 @@ def _scores(texts: Texts, query: Query) -> Vectors:
         chosen = best(shared + likeness, _EXAMINED)
         blocks, firsts = word_matches(texts.index, query, slice(None), texts.text[chosen], False)
         likeness[chosen] = np.maximum(likeness[chosen], np.maximum.reduceat(blocks, firsts) @ weight)
-    scores: Vectors = np.where((shared > 0) | (likeness > _RELEVANT), shared + np.maximum(likeness, 0), 0)
+    scores: Vectors = np.where((shared > 0) | (likeness > RELEVANT), shared + np.maximum(likeness, 0), 0)
     return scores
 
 

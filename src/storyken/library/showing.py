@@ -1,15 +1,19 @@
-"""Events as the author sees them."""
+"""A story and its events as the author sees them."""
 
 from collections.abc import Iterable, Sequence
 
 from storyken.knowledge.cast import Cast
+from storyken.knowledge.controls import membership
 from storyken.knowledge.moment import Company
 from storyken.knowledge.standing import senses
 from storyken.library.live import LiveStory
-from storyken.library.results import PassagePart, StoryEvent
+from storyken.library.results import PassagePart, StoryEvent, StoryInfo
+from storyken.store import log
+from storyken.store.database import Connection
 from storyken.story.events import PLACED, Event
 from storyken.story.inferred import AFTER
 from storyken.story.names import GROUP
+from storyken.story.world import Effort
 
 _NOW = {"here": "is here", "hearing": "only hears", "asleep": "is asleep", "away": "is away"}
 
@@ -80,3 +84,25 @@ def _reasons(event: Event, as_told: Company, final: Company, cast: Cast) -> list
             if before.get(person) != after.get(person):
                 reasons += each([person], f"{_NOW[after.get(person, 'away')]}, as a later event shows.")
     return reasons or ["The company carries on."]
+
+
+def described(connection: Connection, live: LiveStory, effort: Effort, as_of: str | None) -> StoryInfo:
+    cast = live.cast_as_of(as_of)
+    end, options = live.timeline.end(as_of), live.options
+    places = [entry.title for entry in cast.setting.entries.values() if entry.kind == "place"]
+    return StoryInfo(
+        *log.row(connection, live.id),
+        events=end,
+        cast=[character.name for character in cast.characters.values()],
+        places=list(dict.fromkeys(filter(None, [*places, *live.timeline.places(end)]))),
+        groups=membership(live.timeline, cast, end),
+        elapsed=int(live.timeline.seconds.values[:end].sum()),
+        player=cast.name(options.player),
+        world=options.world,
+        follow=options.follow,
+        shared_history=options.shared_history,
+        mode=options.mode,
+        effort=effort,
+        fading=options.fading,
+        year=options.year,
+    )

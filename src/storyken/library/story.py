@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from storyken import limits
 from storyken.errors import InvalidInputError
-from storyken.knowledge.controls import membership
-from storyken.library import archiving, arguments, asking, branching, editing, erasing, layering, reading
+from storyken.library import archiving, arguments, asking, branching, editing, erasing, indexing, layering, reading
 from storyken.library.checkpoints import Checkpoints
 from storyken.library.engine import Engine
 from storyken.library.memories import StoryMemories
@@ -17,7 +16,7 @@ from storyken.library.parts import Parts
 from storyken.library.replying import Reply, Replying, Wanted, cancel_replies
 from storyken.library.results import Added, Change, Knowledge, Moved, Purged, Revised, StoryEvent, StoryInfo
 from storyken.library.searching import in_story
-from storyken.library.showing import shown
+from storyken.library.showing import described, shown
 from storyken.library.traces.contexts import traced_context
 from storyken.library.views import Views
 from storyken.library.work import Work
@@ -33,11 +32,11 @@ from storyken.story.world import Character, Effort, Entry, Mode, Options
 
 if TYPE_CHECKING:
     from storyken.library.checking import Audit
-    from storyken.library.game.notes import Notes
     from storyken.library.in_character import InCharacter
     from storyken.library.ledger import Ledger
     from storyken.library.linting import Lint
     from storyken.library.manuscript import Manuscript
+    from storyken.library.noting.notes import Notes
     from storyken.library.rewriting import Rewrites
     from storyken.library.traces.inspecting import Inspector
     from storyken.library.traces.traces import Traces
@@ -93,7 +92,7 @@ class Story:
 
     def notes(self, character: str) -> "Notes":
         """A character's summary, diary and proposed facts."""
-        from storyken.library.game.notes import Notes
+        from storyken.library.noting.notes import Notes
 
         with self._engine.reading(self.id) as live:
             return Notes(self._engine, self.id, live.cast.roster.one(checked(Name, character, "character")))
@@ -265,25 +264,7 @@ class Story:
         """The story's title, size, cast, places and options."""
         as_of = _point(as_of, "as_of")
         with self._engine.reading(self.id) as live, self._engine.database.read() as connection:
-            cast = live.cast_as_of(as_of)
-            end, options = live.timeline.end(as_of), live.options
-            places = [entry.title for entry in cast.setting.entries.values() if entry.kind == "place"]
-            return StoryInfo(
-                *log.row(connection, self.id),
-                events=end,
-                cast=[character.name for character in cast.characters.values()],
-                places=list(dict.fromkeys(filter(None, [*places, *live.timeline.places(end)]))),
-                groups=membership(live.timeline, cast, end),
-                elapsed=int(live.timeline.seconds.values[:end].sum()),
-                player=cast.name(options.player),
-                world=options.world,
-                follow=options.follow,
-                shared_history=options.shared_history,
-                mode=options.mode,
-                effort=self._engine.effort(live),
-                fading=options.fading,
-                year=options.year,
-            )
+            return described(connection, live, self._engine.effort(live), as_of)
 
     def add(
         self,
@@ -302,7 +283,7 @@ class Story:
         with self._engine.changing(self.id, "append" if before is after is None else "insert") as draft:
             timeline = draft.live.timeline
             added = editing.insert(draft, timeline.end(after) if before is None else timeline.position(before), sent)
-        added.warnings.extend(reading.index(self._engine, self.id, [event.id for event in added], progress=progress))
+        added.warnings.extend(indexing.index(self._engine, self.id, [event.id for event in added], progress=progress))
         if barred := {key for event in sent if event.kind in ("forget", "never_learn") for key in event.events or ()}:
             from storyken.library.ledgering.outlasting import outlasting
 
@@ -327,7 +308,7 @@ class Story:
         changes = {name: value for name, value in given.items() if value is not ...}
         with self._engine.changing(self.id, "revise") as draft:
             revised = editing.revise(draft, event_id, changes if text is None else {**changes, "text": text})
-        revised.warnings.extend(reading.index(self._engine, self.id, [event_id]))
+        revised.warnings.extend(indexing.index(self._engine, self.id, [event_id]))
         return revised
 
     def correct(

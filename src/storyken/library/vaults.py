@@ -10,7 +10,7 @@ from storyken.errors import InvalidInputError
 from storyken.formats.vault import notes, saving, sources, writing
 from storyken.formats.vault.merging import Holdings, Kept, Merger, Outcome
 from storyken.formats.vault.reading import Reader
-from storyken.library import reading
+from storyken.library import indexing
 from storyken.library.draft import new_piece
 from storyken.library.layering import Layer
 from storyken.library.live import LiveStory
@@ -105,7 +105,7 @@ def _into_story(story: Layer, merge: Merge) -> tuple[list[Outcome], list[str]]:
             pieces[0] = new_piece(live.options.model_copy(update={"amended": tuple(amended)}))
         if _changed(outcomes):
             draft.put_pieces(pieces)
-    return outcomes, reading.index(story.engine, story.story, events=[], lore=True) if _changed(outcomes) else []
+    return outcomes, indexing.index(story.engine, story.story, events=[], lore=True) if _changed(outcomes) else []
 
 
 def _into_world(world: Core, merge: Merge) -> list[Outcome]:

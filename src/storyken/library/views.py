@@ -8,7 +8,7 @@ from storyken.errors import InvalidInputError
 from storyken.knowledge.gate import Gate
 from storyken.knowledge.sight import NONE
 from storyken.knowledge.written import HAND_OUT_OF_DATE, MISSING, OUT_OF_DATE, as_written_for, hand_view, is_own
-from storyken.library import reading, work
+from storyken.library import indexing, work
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -108,7 +108,7 @@ class Views:
             positions = lacking(draft.live, *_STATES) if event_id is None else [_passage(draft.live, event_id)]
             ids = [draft.live.timeline.events[at].id for at in positions]
             _restate(draft, positions, lambda event: replace(event.details, views=_current(event), take=0))
-        reading.index(self._engine, self._story, ids)
+        indexing.index(self._engine, self._story, ids)
         return self.unfinished() if event_id is None else self.of(event_id)
 
 

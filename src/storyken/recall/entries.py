@@ -20,7 +20,7 @@ from storyken.story.world import Character, Entry
 Names = Mapping[int, Sequence[str]]  # the ids of those whom each term names
 
 _MOST_BY_MEANING = 8
-_RELEVANT = 0.13  # chance gives about 0.05; an entry missed costs more than one too many
+RELEVANT = 0.13  # chance gives about 0.05; an entry missed costs more than one too many
 
 BY_SYNONYM = "meaning of a word"
 
@@ -98,7 +98,7 @@ class Catalogue:
             scores += self.index.likeness(bits.signs(query.meaning), texts.text)
         top = best(scores, _MOST_BY_MEANING)
         ordered = top[np.lexsort((top, -scores[top]))]
-        least = _RELEVANT if query.meaning is not None else 0
+        least = RELEVANT if query.meaning is not None else 0
         found = {at: "meaning" for at in ordered.tolist() if scores[at] > least}
         if loosely:
             unmet = [at for at in range(query.own) if not holding[at] and int(query.terms[at]) not in self._named]

@@ -25,8 +25,8 @@ from storyken.story.game import (
 
 if TYPE_CHECKING:
     from storyken.library.game.lore import Bios, Facts
-    from storyken.library.game.notes import Notes
     from storyken.library.game.profiles import Profiles
+    from storyken.library.noting.notes import Notes
 
 Fields = Mapping[str, Any]
 
@@ -64,7 +64,7 @@ class Game:
 
     def notes(self, session_id: str, npc_id: str) -> "Notes":
         """One NPC's summary, diary and proposed facts in one save."""
-        from storyken.library.game.notes import Notes
+        from storyken.library.noting.notes import Notes
 
         return Notes(self._engine, self.save(session_id).id, stored_id(checked(GameId, npc_id, "npc_id")))
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from storyken.library.engine import Engine
-from storyken.library.game.notes import Notes
+from storyken.library.noting.notes import Notes
 from storyken.mind.prompts.npc import Said, fitted
 from storyken.recall import tokens, words
 from storyken.recall.context import Context, Item, inert

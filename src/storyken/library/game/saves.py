@@ -34,14 +34,6 @@ def ensure_world(connection: Connection) -> None:
         worlds.create(connection, GAME, "Game")
 
 
-def ensure(engine: Engine, session_id: str) -> str:
-    """The id of the save's story, which is made on first use."""
-    if not log.exists(engine.database, stored_id(session_id)):
-        with engine.database.write() as connection:
-            begin(engine, connection, session_id)
-    return stored_id(session_id)
-
-
 def begin(engine: Engine, connection: Connection, session_id: str) -> None:
     """Make the save, unless it is there. It asks nothing of a model until the author says so."""
     version.supported(connection)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from storyken.errors import GameConflictError, NotFoundError, StorageError, StorykenError
-from storyken.library import editing, reading
+from storyken.library import editing, indexing
 from storyken.library.draft import Draft
 from storyken.library.engine import Engine
 from storyken.library.game import saves
@@ -181,5 +181,5 @@ def _wording(request: TurnRequest | GameEvent) -> str:
 
 def _index(engine: Engine, story: str, added: Added) -> list[str]:
     with suppress(NotFoundError):  # it was stored before the save was deleted
-        return reading.index_later(engine, story, [event.id for event in added])
+        return indexing.index_later(engine, story, [event.id for event in added])
     return []

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from storyken.knowledge.cast import ById
 from storyken.knowledge.grounds import Topic
-from storyken.library import reading, work
+from storyken.library import indexing, work
 from storyken.library.draft import new_piece
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -52,7 +52,7 @@ class Subject:
                 pieces[at : at + 1] = [new_piece(memory)]
                 draft.put_pieces(pieces)
         if memory.kind != "summary" and memory.status == "active":
-            reading.index_texts(self.engine, self.story, epoch, indexed_texts([memory]))
+            indexing.index_texts(self.engine, self.story, epoch, indexed_texts([memory]))
         return memory
 
     def have_read(self, topic: Topic, stretches: int) -> None:

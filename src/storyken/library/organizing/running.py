@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from storyken.errors import ModelError, NotFoundError
-from storyken.library import reading
+from storyken.library import indexing
 from storyken.library.calling import UnusableAnswerError, sentence
 from storyken.library.engine import Engine
 from storyken.library.live import LiveStory
@@ -136,4 +136,4 @@ class Run:
                 calls.clear_failures(connection, self.story, [task.key])
         if learned := [write.memory for result in new if result.kind == "lesson" for write in result.body.writes]:
             with suppress(NotFoundError):
-                reading.index_texts(self.engine, self.story, head.epoch, indexed_texts(learned))
+                indexing.index_texts(self.engine, self.story, head.epoch, indexed_texts(learned))
